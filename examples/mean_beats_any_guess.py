@@ -13,8 +13,10 @@ blind = claim.assume("blind-guess", th.Fixed(c), "The guess does not look at Y."
 claim.conclude(error >= th.Var(Y))
 
 proof = claim.proof()
-split = proof.step(Eq(error, th.Var(Y) + (E(Y) - c) ** 2), "Expand both squares.", error, blind)
-proof.qed("A square is never negative.", split)
+split = proof.step(
+    Eq(error, th.Var(Y) + (E(Y) - c) ** 2), "Expand both squares.", by=[error, blind]
+)
+proof.qed("A square is never negative.", by=[split])
 
 
 def guessing(law, guess):

@@ -42,7 +42,7 @@ def _assignments(path: Path) -> tuple[str, dict[str, Any]]:
 def entries() -> dict[str, Entry]:
     """Every claim in reading order. The files are read and not run, so that a listing is instant."""
     found = []
-    for init in _FOLDER.glob("*/__init__.py"):
+    for init in _FOLDER.glob("[!_]*/__init__.py"):
         topic, about_topic = _assignments(init)
         for path in init.parent.glob("[!_]*.py"):
             _, names = _assignments(path)

@@ -136,6 +136,11 @@ class Statement:
 
 
 Reference: TypeAlias = Citable | Symbol
+Cited: TypeAlias = Reference | Sequence[Reference]
+
+
+def _listed(cited: Cited) -> tuple[Reference, ...]:
+    return tuple(cited) if isinstance(cited, list | tuple) else (cited,)  # type: ignore[return-value]
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,9 +176,9 @@ class Proof:
         self._steps.append(step)
         return step
 
-    def step(self, formula: Formula, reason: str, /, *cites: Reference) -> Citable:
-        """State that `formula` follows from what is cited."""
-        return self._add(Step("step", reason, cites, as_formula(formula)))
+    def step(self, formula: Formula, reason: str, /, *cites: Reference, by: Cited = ()) -> Citable:
+        """State that `formula` follows from what is cited `by`."""
+        return self._add(Step("step", reason, (*cites, *_listed(by)), as_formula(formula)))
 
     def let(
         self,
@@ -201,14 +206,19 @@ class Proof:
         reason: str,
         /,
         *cites: Reference,
+        by: Cited = (),
         without: Sequence[str] = (),
         **values: TermLike | Callable[..., TermLike],
     ) -> Citable:
-        """Use another claim, with `values` for its symbols; `cites` must give its assumptions.
+        """Use another claim, with `values` for its symbols; `by` must give its assumptions.
 
         `without` names assumptions to skip. That leaves the parts of its conclusion which its proof
         reached, as steps of their own, without them.
         """
+        if isinstance(by, list | tuple | Citable):
+            cites += _listed(by)
+        else:
+            values["by"] = by  # A lemma may have a symbol of that name.
         skipped = frozenset([without] if isinstance(without, str) else without)
         terms = {
             name: value if callable(value) and not isinstance(value, Term) else as_term(value)
@@ -216,6 +226,6 @@ class Proof:
         }
         return self._add(Step("lemma", reason, cites, lemma=claim, without=skipped, values=terms))
 
-    def qed(self, reason: str, /, *cites: Reference) -> None:
+    def qed(self, reason: str, /, *cites: Reference, by: Cited = ()) -> None:
         """Derive the claim's own conclusion from what is cited."""
-        self._add(Step("qed", reason, cites))
+        self._add(Step("qed", reason, (*cites, *_listed(by))))

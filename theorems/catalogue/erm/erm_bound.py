@@ -48,29 +48,27 @@ claim.conclude(
 # Proof
 proof = claim.proof()
 close = proof.step(
-    ForAll(f, abs(R_hat(f) - R(f)) <= Delta), "A supremum bounds each of its terms.", Delta
+    ForAll(f, abs(R_hat(f) - R(f)) <= Delta), "A supremum bounds each of its terms.", by=[Delta]
 )
 flattered = proof.step(
     R(f_hat) <= R_hat(f_hat) + Delta,
     "So the pick looks at most Δ better than it is.",
-    close,
-    in_class,
+    by=[close, in_class],
 )
 rivals = proof.step(
     ForAll(f, R(f_hat) - 2 * Delta <= R(f)),
     "Any rival looks no better than the pick, and at most Δ worse than it is.",
-    *(flattered, minimiser, close),
+    by=[flattered, minimiser, close],
 )
 upper = proof.step(
-    R(f_hat) - 2 * Delta <= best, "A bound below every risk is below their infimum.", rivals, best
+    R(f_hat) - 2 * Delta <= best,
+    "A bound below every risk is below their infimum.",
+    by=[rivals, best],
 )
-lower = proof.step(best <= R(f_hat), "The pick is one of the class.", best, in_class)
+lower = proof.step(best <= R(f_hat), "The pick is one of the class.", by=[best, in_class])
 proof.qed(
     "Rearrange; the two errors add up by their definitions.",
-    upper,
-    lower,
-    estimation,
-    approximation,
+    by=[upper, lower, estimation, approximation],
 )
 
 
@@ -168,7 +166,7 @@ flattering = tight.assume(
     "The pick looks Δ better than it is, and ties with the best, which looks Δ worse.",
 )
 tight.conclude(ForAll(c, th.Implies(c < 2, estimation > c * Delta)))
-tight.proof().qed("The estimation error is then exactly 2Δ.", flattering, estimation)
+tight.proof().qed("The estimation error is then exactly 2Δ.", by=[flattering, estimation])
 tight.example(
     "The sample 0, 1, with the tie broken to 0.", lambda: learning(**tie).replace(c=[1, 1.9, 1.999])
 )

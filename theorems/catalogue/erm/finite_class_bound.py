@@ -65,10 +65,7 @@ proof = claim.proof()
 erm = proof.lemma(
     "erm-bound",
     "ERM loses at most twice the uniform deviation.",
-    in_class,
-    minimiser,
-    Delta,
-    estimation,
+    by=[in_class, minimiser, Delta, estimation],
     R_star=0,
 )
 epsilon = proof.let("epsilon", bound / 2, "half of the bound", latex=r"\varepsilon")
@@ -82,25 +79,27 @@ hoeffding = proof.trust(
     "Hoeffding's inequality, for the mean of n independent losses in [0, 1].",
 )
 ratio = 2 * N / delta
-large = proof.step(ratio >= 1, "There is at least one predictor, and δ < 1.", level)
+large = proof.step(ratio >= 1, "There is at least one predictor, and δ < 1.", by=[level])
 root = proof.step(
-    Log(ratio) >= 0, "So the root exists.", large, th.law("log-increasing").at(1, ratio)
+    Log(ratio) >= 0, "So the root exists.", by=[large, th.law("log-increasing").at(1, ratio)]
 )
 chosen = proof.step(
-    th.And(epsilon >= 0, Eq(2 * n * epsilon**2, Log(ratio))), "Square ε.", epsilon, bound, root
+    th.And(epsilon >= 0, Eq(2 * n * epsilon**2, Log(ratio))), "Square ε.", by=[epsilon, bound, root]
 )
 inverse = proof.step(
     Eq(Exp(-Log(ratio)) * ratio, 1),
     "The exponential undoes the logarithm.",
-    *(large, th.law("exp-of-log").at(ratio), th.law("exp-of-sum").at(-Log(ratio), Log(ratio))),
+    by=[large, th.law("exp-of-log").at(ratio), th.law("exp-of-sum").at(-Log(ratio), Log(ratio))],
 )
 share = proof.step(
-    Eq(tail, 2 * Exp(-Log(ratio)), delta / N), "So ε makes the tail δ/N.", chosen, inverse, level
+    Eq(tail, 2 * Exp(-Log(ratio)), delta / N),
+    "So ε makes the tail δ/N.",
+    by=[chosen, inverse, level],
 )
 each = proof.step(
     ForAll(k, P(far) <= delta / N),
     "That bounds each predictor's chance of being off by more than ε.",
-    *(hoeffding, share, chosen, independent, one_law, bounded),
+    by=[hoeffding, share, chosen, independent, one_law, bounded],
 )
 misses = proof.let(
     "misses", th.Sum(Indicator(far), k), "how many predictors are off by more than ε"
@@ -109,32 +108,34 @@ counted = proof.step(ForAll(k, Indicator(far) >= 0), "Each adds 0 or 1 to that c
 listed = proof.step(
     th.And(misses >= 0, ForAll(k, th.Implies(misses < 1, th.Not(far)))),
     "If the count is 0, every predictor on the list is close.",
-    *(misses, counted.one_term(k)),
+    by=[misses, counted.one_term(k)],
 )
 close = proof.step(
     ForAll(f, th.Implies(misses < 1, abs(R_hat(f) - R(f)) <= epsilon)),
     "So is every predictor of the class.",
-    *(listed, finite),
+    by=[listed, finite],
 )
 uniform = proof.step(
-    th.Implies(misses < 1, th.Sup(abs(R_hat(f) - R(f)), f) <= epsilon), "Take the supremum.", close
+    th.Implies(misses < 1, th.Sup(abs(R_hat(f) - R(f)), f) <= epsilon),
+    "Take the supremum.",
+    by=[close],
 )
 union = proof.step(
     Indicator(2 * Delta <= bound) >= 1 - misses,
     "So 2Δ can exceed the bound only if the count is at least 1.",
-    *(uniform, Delta, epsilon, listed),
+    by=[uniform, Delta, epsilon, listed],
 )
 likely = proof.step(
     P(2 * Delta <= bound) >= 1 - delta,
     "Take expectations: the mean count is at most N times δ/N.",
-    *(union.expected(), misses, each.summed(k)),
+    by=[union.expected(), misses, each.summed(k)],
 )
 follows = proof.step(
     Indicator(2 * Delta <= bound) <= Indicator(estimation <= bound),
     "Where 2Δ is within the bound, so is the estimation error.",
-    erm,
+    by=[erm],
 )
-proof.qed("Take expectations again.", likely, follows.expected())
+proof.qed("Take expectations again.", by=[likely, follows.expected()])
 
 
 # Evidence

@@ -62,33 +62,35 @@ change = Sum((mass[k] - 2) * Norm2(g[k]), k)
 averaged = proof.step(
     Eq(E(Sum(in_cell * (Norm2(g[k]) - 2 * g[k] @ (X - mu[k])), k)), change),
     "On average, the cross term is the pull again.",
-    *(g, mass),
+    by=[g, mass],
 )
 moved = proof.step(
     R(mu + g) <= R(mu) + change,
     "That bounds the risk after the move.",
-    *(R, stay.expected(), expand.expected(), nearest.expected(), averaged),
+    by=[R, stay.expected(), expand.expected(), nearest.expected(), averaged],
 )
 event = proof.step(ForAll(k, in_cell <= 1), "An indicator is at most 1.")
-small = proof.step(ForAll(k, mass[k] <= 1), "So is its mean.", event.expected(), mass)
+small = proof.step(ForAll(k, mass[k] <= 1), "So is its mean.", by=[event.expected(), mass])
 size = proof.step(ForAll(k, Norm2(g[k]) >= 0), "A squared length is not negative.")
 gain = proof.step(
     ForAll(k, (mass[k] - 2) * Norm2(g[k]) <= -Norm2(g[k])),
     "So each cell gains at least its squared pull.",
-    *(small, size),
+    by=[small, size],
 )
 none = proof.step(
-    pull <= 0, "But an optimum leaves nothing to gain.", moved, gain.summed(k), optimal.at(mu + g)
+    pull <= 0,
+    "But an optimum leaves nothing to gain.",
+    by=[moved, gain.summed(k), optimal.at(mu + g)],
 )
-each = proof.step(ForAll(k, Norm2(g[k]) <= 0), "So no cell gains.", none, size.one_term(k))
+each = proof.step(ForAll(k, Norm2(g[k]) <= 0), "So no cell gains.", by=[none, size.one_term(k)])
 square = proof.step(ForAll((k, a), g[k, a] ** 2 >= 0), "Each coordinate adds a square.")
 zero = proof.step(
-    ForAll((k, a), Eq(g[k, a], 0)), "So every pull is zero.", each, square.one_term(a)
+    ForAll((k, a), Eq(g[k, a], 0)), "So every pull is zero.", by=[each, square.one_term(a)]
 )
 balance = proof.step(
-    ForAll(k, Eq(E(in_cell * X) - mass[k] * mu[k], g[k])), "Write out the pull.", g, mass
+    ForAll(k, Eq(E(in_cell * X) - mass[k] * mu[k], g[k])), "Write out the pull.", by=[g, mass]
 )
-proof.qed("Divide by the probability of the cell.", zero, balance)
+proof.qed("Divide by the probability of the cell.", by=[zero, balance])
 
 
 # Evidence

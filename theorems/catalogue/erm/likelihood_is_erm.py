@@ -65,43 +65,45 @@ proof = claim.proof()
 logs = proof.step(
     ForAll(f, Eq(Log(th.Product(density, i)), th.Sum(Log(density), i))),
     "The logarithm of a product is the sum of the logarithms.",
-    positive,
+    by=[positive],
 )
-possible = proof.step(ForAll(f, L(f) > 0), "The likelihood is positive.", logs, positive, L)
-mean = proof.step(identity, "Divide by −n.", logs, L, R_hat)
+possible = proof.step(ForAll(f, L(f) > 0), "The likelihood is positive.", by=[logs, positive, L])
+mean = proof.step(identity, "Divide by −n.", by=[logs, L, R_hat])
 keeps = proof.step(
     same_order(L, lambda f: -Log(L(f))),
     "The logarithm keeps the order, and the minus sign reverses it.",
-    *(possible, th.law("log-increasing").at(L(g), L(f))),
+    by=[possible, th.law("log-increasing").at(L(g), L(f))],
 )
-order = proof.step(same_order(L, R_hat), "So a higher likelihood is a lower loss.", keeps, mean)
-scale = proof.step(c > 0, "The Gaussian's constant is positive.", c, noisy)
-heights = proof.step(ForAll((f, i), bell > 0), "So is its density.", scale)
+order = proof.step(
+    same_order(L, R_hat), "So a higher likelihood is a lower loss.", by=[keeps, mean]
+)
+scale = proof.step(c > 0, "The Gaussian's constant is positive.", by=[c, noisy])
+heights = proof.step(ForAll((f, i), bell > 0), "So is its density.", by=[scale])
 split = proof.step(
     ForAll((f, i), Eq(Log(bell), -square / (2 * sigma2) - Log(c))),
     "The logarithm of that density is a parabola.",
-    scale,
+    by=[scale],
 )
 summed = proof.step(
     ForAll(f, Eq(Log(th.Product(bell, i)), th.Sum(Log(bell), i))),
     "Again the product becomes a sum.",
-    heights,
+    by=[heights],
 )
-some = proof.step(ForAll(f, G(f) > 0), "This likelihood is positive too.", summed, heights, G)
+some = proof.step(ForAll(f, G(f) > 0), "This likelihood is positive too.", by=[summed, heights, G])
 affine = proof.step(
     ForAll(f, Eq(Log(G(f)), -n * MSE(f) / (2 * sigma2) - n * Log(c))),
     "Add up the parabolas.",
-    *(summed, split.summed(i), G, MSE),
+    by=[summed, split.summed(i), G, MSE],
 )
 again = proof.step(
     same_order(G, lambda f: -Log(G(f))),
     "Again the negative logarithm reverses the order.",
-    *(some, th.law("log-increasing").at(G(g), G(f))),
+    by=[some, th.law("log-increasing").at(G(g), G(f))],
 )
 squares = proof.step(
-    same_order(G, MSE), "A positive factor and a shift keep it.", again, affine, noisy
+    same_order(G, MSE), "A positive factor and a shift keep it.", by=[again, affine, noisy]
 )
-proof.qed("These are the three parts.", mean, order, squares)
+proof.qed("These are the three parts.", by=[mean, order, squares])
 
 
 # Evidence

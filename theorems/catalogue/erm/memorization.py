@@ -55,22 +55,24 @@ claim.conclude(Eq(R_hat, 0), Eq(R, R0))
 # Proof
 proof = claim.proof()
 own = proof.step(
-    ForAll(i, Eq(f_hat(X[i]), Y[i])), "Each input has only its own label.", recalls, distinct
+    ForAll(i, Eq(f_hat(X[i]), Y[i])), "Each input has only its own label.", by=[recalls, distinct]
 )
-perfect = proof.step(Eq(R_hat, 0), "So no training point is wrong.", R_hat, own)
+perfect = proof.step(Eq(R_hat, 0), "So no training point is wrong.", by=[R_hat, own])
 hit = Indicator(Eq(X[j], X_new))
 hits = proof.let("hits", th.Sum(hit, j), "how many training inputs the fresh one repeats")
 counted = proof.step(ForAll(j, hit >= 0), "Each input adds 0 or 1 to that count.")
 silent = proof.step(
     th.And(hits >= 0, Implies(hits < 1, Eq(f_hat(X_new), 0))),
     "Without a hit, the table answers 0.",
-    *(hits, counted.one_term(j), default),
+    by=[hits, counted.one_term(j), default],
 )
 gap = Indicator(Ne(f_hat(X_new), Y_new)) - Indicator(Ne(Y_new, 0))
-worse = proof.step(gap <= hits, "So it can do worse than the constant 0 only on a hit.", silent)
-better = proof.step(-hits <= gap, "Nor can it do better without one.", silent)
-never = proof.step(Eq(th.E(hits), 0), "Each hit has probability 0.", hits, continuous)
-proof.qed("Take expectations.", perfect, worse.expected(), better.expected(), never, R, R0)
+worse = proof.step(
+    gap <= hits, "So it can do worse than the constant 0 only on a hit.", by=[silent]
+)
+better = proof.step(-hits <= gap, "Nor can it do better without one.", by=[silent])
+never = proof.step(Eq(th.E(hits), 0), "Each hit has probability 0.", by=[hits, continuous])
+proof.qed("Take expectations.", by=[perfect, worse.expected(), better.expected(), never, R, R0])
 
 
 # Evidence

@@ -52,18 +52,18 @@ claim.conclude(A_G <= A_F, Delta_F <= Delta_G)
 # Proof
 proof = claim.proof()
 rivals = proof.step(
-    ForAll(f, Inf(R(g), g) <= R(f)), "Each member of F competes in the infimum over G.", nested
+    ForAll(f, Inf(R(g), g) <= R(f)), "Each member of F competes in the infimum over G.", by=[nested]
 )
-best = proof.step(Inf(R(g), g) <= Inf(R(f), f), "So that is below the infimum over F.", rivals)
+best = proof.step(Inf(R(g), g) <= Inf(R(f), f), "So that is below the infimum over F.", by=[rivals])
 close = proof.step(
     ForAll(f, abs(R_hat(f) - R(f)) <= Delta_G),
     "Each member of F also counts in the supremum over G.",
-    *(nested, Delta_G),
+    by=[nested, Delta_G],
 )
 worst = proof.step(
-    Sup(abs(R_hat(f) - R(f)), f) <= Delta_G, "So that is above the supremum over F.", close
+    Sup(abs(R_hat(f) - R(f)), f) <= Delta_G, "So that is above the supremum over F.", by=[close]
 )
-proof.qed("Subtract the Bayes risk from both infima.", best, worst, A_F, A_G, Delta_F)
+proof.qed("Subtract the Bayes risk from both infima.", by=[best, worst, A_F, A_G, Delta_F])
 
 # Evidence
 RULES = np.array(list(itertools.product([0, 1], repeat=2)))

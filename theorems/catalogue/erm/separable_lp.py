@@ -74,96 +74,108 @@ proof = claim.proof()
 gamma = proof.let("gamma", th.Inf(margin(w, b), i), "a hyperplane's least margin", of=(w, b))
 least, clear = gamma(w, b), gamma(w, b) > 0
 attained = proof.step(
-    ForAll((w, b), Implies(separates(w, b), clear)), "The least margin is one of them.", gamma
+    ForAll((w, b), Implies(separates(w, b), clear)), "The least margin is one of them.", by=[gamma]
 )
-lowest = proof.step(ForAll((w, b, i), least <= margin(w, b)), "No margin is smaller.", gamma)
+lowest = proof.step(ForAll((w, b, i), least <= margin(w, b)), "No margin is smaller.", by=[gamma])
 scaled = proof.step(
     ForAll((w, b, i), Implies(clear, Eq(hinge(margin(w / least, b / least)), 0))),
     "Divide the hyperplane by it: every margin is then at least 1.",
-    *(lowest, hinge),
+    by=[lowest, hinge],
 )
 free = proof.step(
     ForAll((w, b), Implies(clear, Eq(H(w / least, b / least), 0))),
     "So the scaled hyperplane has no hinge loss.",
-    *(scaled.summed(i), H),
+    by=[scaled.summed(i), H],
 )
 zero = proof.step(
     ForAll((w, b), Implies(separates(w, b), value <= 0)),
     "The programme's answer does at least as well.",
-    *(attained, free, optimal),
+    by=[attained, free, optimal],
 )
-slack = proof.step(ForAll(i, hinge(margin(w_hat, b_hat)) >= 0), "No loss is negative.", hinge)
+slack = proof.step(ForAll(i, hinge(margin(w_hat, b_hat)) >= 0), "No loss is negative.", by=[hinge])
 each = proof.step(
     ForAll(i, Implies(value <= 0, hinge(margin(w_hat, b_hat)) <= 0)),
     "So if their mean is 0, each is 0.",
-    *(slack.one_term(i), value, H),
+    by=[slack.one_term(i), value, H],
 )
 wide = proof.step(
-    Implies(value <= 0, separates(w_hat, b_hat)), "Then each margin is at least 1.", each, hinge
+    Implies(value <= 0, separates(w_hat, b_hat)),
+    "Then each margin is at least 1.",
+    by=[each, hinge],
 )
-found = proof.step(finds, "So the answer separates if anything does.", zero, wide)
+found = proof.step(finds, "So the answer separates if anything does.", by=[zero, wide])
 
 # Proof: the hinge loss
 corner = proof.step(
-    ForAll(u, And(hinge(u) >= 0, hinge(u) >= 1 - u)), "The hinge lies above two lines.", hinge
+    ForAll(u, And(hinge(u) >= 0, hinge(u) >= 1 - u)), "The hinge lies above two lines.", by=[hinge]
 )
 chord = t * hinge(u) + (1 - t) * hinge(v)
 lines = proof.step(
     ForAll((u, v, t), Implies(weight, And(chord >= 0, chord >= 1 - mixed))),
     "So do its chords.",
-    corner,
+    by=[corner],
 )
-hinge_convex = proof.step(convex(hinge), "It is the larger of the two lines.", lines, hinge)
+hinge_convex = proof.step(convex(hinge), "It is the larger of the two lines.", by=[lines, hinge])
 
 # Proof: the logistic loss
 s = proof.let("s", Log(1 + Exp(-u)), "the logistic loss in base e", of=u)
-base = proof.step(Log(2) > 0, "The logarithm is increasing.", th.law("log-increasing").at(2, 1))
+base = proof.step(
+    Log(2) > 0, "The logarithm is increasing.", by=[th.law("log-increasing").at(2, 1)]
+)
 tall = proof.step(
     ForAll(u, And(s(u) >= 0, Implies(u <= 0, s(u) >= Log(2)))),
     "1 + exp(−u) is above 1, and at least 2 where u ≤ 0.",
-    s,
-    th.law("exp-above-tangent").at(-u),
-    th.law("log-increasing").at(1, 1 + Exp(-u)),
-    th.law("log-increasing").at(2, 1 + Exp(-u)),
+    by=[
+        s,
+        th.law("exp-above-tangent").at(-u),
+        th.law("log-increasing").at(1, 1 + Exp(-u)),
+        th.law("log-increasing").at(2, 1 + Exp(-u)),
+    ],
 )
-rescaled = proof.step(ForAll(u, Eq(logistic(u), s(u) / Log(2))), "Change the base.", logistic, s)
+rescaled = proof.step(
+    ForAll(u, Eq(logistic(u), s(u) / Log(2))), "Change the base.", by=[logistic, s]
+)
 bounds = proof.step(
-    above, "So both losses are at least 1 at an error.", tall, rescaled, base, corner, zero_one
+    above, "So both losses are at least 1 at an error.", by=[tall, rescaled, base, corner, zero_one]
 )
 r = proof.let("r", Exp(-v) / (1 + Exp(-v)), "minus the slope of s", of=v)
 z = r(v) * (u - v)
-share = proof.step(ForAll(v, And(r(v) > 0, r(v) < 1)), "It lies between 0 and 1.", r)
+share = proof.step(ForAll(v, And(r(v) > 0, r(v) < 1)), "It lies between 0 and 1.", by=[r])
 first = proof.step(
     ForAll((u, v), Exp(z) + Exp(-v) * Exp(z + v - u) >= 1 + z + Exp(-v) * (1 + z + v - u)),
     "The exponential lies above its tangent at 0; use that twice.",
-    *(th.law("exp-above-tangent").at(z), th.law("exp-above-tangent").at(z + v - u)),
+    by=[th.law("exp-above-tangent").at(z), th.law("exp-above-tangent").at(z + v - u)],
 )
 cancel = proof.step(
     ForAll((u, v), Eq(1 + z + Exp(-v) * (1 + z + v - u), 1 + Exp(-v))),
     "With this r, the terms in u − v cancel.",
-    r,
+    by=[r],
 )
 product = proof.step(
     ForAll((u, v), 1 + Exp(-v) <= Exp(z) * (1 + Exp(-u))),
     "Collect the exponentials.",
-    *(first, cancel, th.law("exp-of-sum").at(-v, z + v - u), th.law("exp-of-sum").at(z, -u)),
+    by=[first, cancel, th.law("exp-of-sum").at(-v, z + v - u), th.law("exp-of-sum").at(z, -u)],
 )
 logs = proof.step(
     ForAll((u, v), Log(1 + Exp(-v)) <= Log(Exp(z) * (1 + Exp(-u)))),
     "Take logarithms.",
-    *(product, th.law("log-increasing").at(1 + Exp(-v), Exp(z) * (1 + Exp(-u)))),
+    by=[product, th.law("log-increasing").at(1 + Exp(-v), Exp(z) * (1 + Exp(-u)))],
 )
-tangent = proof.step(ForAll((u, v), s(v) <= z + s(u)), "So s lies above its tangents.", logs, s)
+tangent = proof.step(
+    ForAll((u, v), s(v) <= z + s(u)), "So s lies above its tangents.", by=[logs, s]
+)
 s_convex = proof.step(
     convex(s),
     "Average the tangent at the mixed point over u and v.",
-    *(tangent.at(u, mixed), tangent.at(v, mixed)),
+    by=[tangent.at(u, mixed), tangent.at(v, mixed)],
 )
 logistic_convex = proof.step(
-    convex(logistic), "A positive factor keeps that.", s_convex, rescaled, base
+    convex(logistic), "A positive factor keeps that.", by=[s_convex, rescaled, base]
 )
-jump = proof.step(not_convex, "The 0-1 loss is 1 at 0, above the chord from −1 to 1.", zero_one)
-proof.qed("These are the five parts.", found, jump, bounds, hinge_convex, logistic_convex)
+jump = proof.step(
+    not_convex, "The 0-1 loss is 1 at 0, above the chord from −1 to 1.", by=[zero_one]
+)
+proof.qed("These are the five parts.", by=[found, jump, bounds, hinge_convex, logistic_convex])
 
 # Evidence
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -231,9 +243,11 @@ separable = decides.define(
 decides.conclude(th.Iff(Eq(separable, 1), value <= 0))
 proof = decides.proof()
 meaning = proof.step(
-    th.Iff(Eq(separable, 1), separates(w_hat, b_hat)), "Every point must be right.", separable
+    th.Iff(Eq(separable, 1), separates(w_hat, b_hat)), "Every point must be right.", by=[separable]
 )
-proof.qed("Both directions are steps of the proof above.", meaning, zero.at(w_hat, b_hat), wide)
+proof.qed(
+    "Both directions are steps of the proof above.", by=[meaning, zero.at(w_hat, b_hat), wide]
+)
 
 
 def tested(y: ArrayLike) -> th.World:

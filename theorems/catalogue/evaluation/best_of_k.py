@@ -50,39 +50,41 @@ claim.conclude(reaches, Eq(mean, th.Mean(Q(level[i]), i)))
 # Proof
 proof = claim.proof()
 B = proof.let("B", th.Inf(Indicator(a[k] < t), k), "1 if all stay below a level, or else 0", of=t)
-highest = proof.step(ForAll(k, a[k] <= best), "The best accuracy is the highest.", best)
+highest = proof.step(ForAll(k, a[k] <= best), "The best accuracy is the highest.", by=[best])
 stays = proof.step(
     ForAll(t, th.Implies(best < t, Eq(B(t), 1))),
     "If it is below a level, every classifier is.",
-    *(highest, B),
+    by=[highest, B],
 )
 passes = proof.step(
-    ForAll(t, th.Implies(best >= t, Eq(B(t), 0))), "Otherwise one of them is not.", best, B
+    ForAll(t, th.Implies(best >= t, Eq(B(t), 0))), "Otherwise one of them is not.", by=[best, B]
 )
 event = proof.step(
     ForAll(t, Eq(Indicator(best >= t), 1 - B(t))),
     "So the best reaches a level unless every classifier stays below it.",
-    *(stays, passes),
+    by=[stays, passes],
 )
-complement = proof.step(ForAll(t, Eq(Q(t), 1 - E(B(t)))), "Take expectations.", event.expected(), Q)
+complement = proof.step(
+    ForAll(t, Eq(Q(t), 1 - E(B(t)))), "Take expectations.", by=[event.expected(), Q]
+)
 either = proof.step(
     ForAll(t, Eq(Indicator(A < t), 1 - Indicator(A >= t))), "A is below t, or it is not."
 )
 each = proof.step(
     ForAll((t, k), Eq(P(a[k] < t), P(A < t), 1 - q(t))),
     "Each classifier stays below t with the same probability.",
-    *(one_law, either.expected(), q),
+    by=[one_law, either.expected(), q],
 )
 product = proof.trust(
     ForAll(t, th.Implies(ForAll(k, Eq(P(a[k] < t), 1 - q(t))), Eq(E(B(t)), (1 - q(t)) ** K))),
     "The probabilities of K independent events multiply.",
 )
-law = proof.step(reaches, "Put the three together.", complement, each, product)
+law = proof.step(reaches, "Put the three together.", by=[complement, each, product])
 layers = proof.trust(
     Eq(best, th.Mean(Indicator(best >= level[i]), i)),
     "A count from 0 to m is the number of the levels 1, …, m that it reaches.",
 )
-proof.qed("Take expectations, level by level.", law, layers.expected(), mean, Q)
+proof.qed("Take expectations, level by level.", by=[law, layers.expected(), mean, Q])
 
 
 # Evidence
@@ -179,9 +181,9 @@ signs = proof.step(ForAll((t, k), 0 <= Indicator(a[k] >= t)), "No indicator is n
 counted = proof.step(
     ForAll(t, Indicator(best >= t) <= th.Sum(Indicator(a[k] >= t), k)),
     "If the best reaches a level, at least one classifier does.",
-    *(best, signs.one_term(k), signs.summed(k)),
+    by=[best, signs.one_term(k), signs.summed(k)],
 )
-proof.qed("Take expectations.", counted.expected(), Q, q, one_law)
+proof.qed("Take expectations.", by=[counted.expected(), Q, q, one_law])
 union.example(
     "One classifier is right when the other is wrong.", tosses, answers=lambda x, _: [x, 1 - x]
 )

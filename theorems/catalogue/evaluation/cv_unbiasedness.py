@@ -55,30 +55,29 @@ proof = claim.proof()
 unseen = proof.step(
     ForAll(i, th.Independent(A(others), S[i])),
     "A point and the other folds are disjoint parts of an independent sample.",
-    *(independent, blind),
+    by=[independent, blind],
 )
 fair = proof.step(
     ForAll((i, g), Eq(E(loss(g, S[i])), R(g))),
     "A fixed predictor's expected loss is its risk.",
-    R,
-    one_law,
+    by=[R, one_law],
 )
 scored = proof.step(
     ForAll(i, Eq(E(loss(A(others), S[i])), E(R(A(others))))),
     "Given the other folds, the model is a fixed predictor.",
-    *(fair.given(g, A(others), independent_of=S[i]), unseen),
+    by=[fair.given(g, A(others), independent_of=S[i]), unseen],
 )
 alike = proof.step(
     ForAll(i, th.SameLaw(others, smaller)),
     "The other folds are n − n/K independent points of the same law.",
-    *(independent, one_law, blind, equal),
+    by=[independent, one_law, blind, equal],
 )
 each = proof.step(
     ForAll(i, Eq(E(loss(f_hat[i], S[i])), E(risk))),
     "So every point's held-out loss has the same expectation.",
-    *(held_out, scored, alike, risk),
+    by=[held_out, scored, alike, risk],
 )
-proof.qed("Average over the points.", each, CV)
+proof.qed("Average over the points.", by=[each, CV])
 
 
 # Evidence

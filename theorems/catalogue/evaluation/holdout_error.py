@@ -50,18 +50,18 @@ v = proof.let("v", Var(loss(f, Z)), "the variance of the loss")
 empirical = proof.lemma(
     "empirical-risk-unbiased",
     "The test error is the empirical risk of a fixed predictor.",
-    *(fixed, one_law, independent, positive, R, R_hat, v),
+    by=[fixed, one_law, independent, positive, R, R_hat, v],
     n=m,
     S=T,
     v=v,
 )
 square = proof.step(
-    loss(f, Z) ** 2 <= loss(f, Z), "A number between 0 and 1 is at least its square.", bounded
+    loss(f, Z) ** 2 <= loss(f, Z), "A number between 0 and 1 is at least its square.", by=[bounded]
 )
-coin_like = proof.step(v <= R - R**2, "Take expectations.", square.expected(), v, R)
-completed = proof.step(4 * v <= 1 - (2 * R - 1) ** 2, "Complete the square.", coin_like)
+coin_like = proof.step(v <= R - R**2, "Take expectations.", by=[square.expected(), v, R])
+completed = proof.step(4 * v <= 1 - (2 * R - 1) ** 2, "Complete the square.", by=[coin_like])
 quarter = proof.step(1 - (2 * R - 1) ** 2 <= 1, "A square is never negative.")
-proof.qed("Put 1/4 in place of v.", empirical, completed, quarter, positive)
+proof.qed("Put 1/4 in place of v.", by=[empirical, completed, quarter, positive])
 
 
 # Evidence
@@ -159,14 +159,11 @@ certain = proof.step(th.Indicator(far) <= 1, "An indicator is at most 1.")
 polynomial = proof.step(
     P(far) <= 1 / (4 * m * epsilon**2),
     "This is the claim.",
-    empirical,
-    completed,
-    quarter,
-    positive,
+    by=[empirical, completed, quarter, positive],
 )
 proof.qed(
     "No probability exceeds 1.",
-    *(inequality, polynomial, certain.expected(), tail, chebyshev, hoeffding),
+    by=[inequality, polynomial, certain.expected(), tail, chebyshev, hoeffding],
 )
 
 
@@ -213,29 +210,29 @@ proof = enough.proof()
 first = proof.step(
     P(far) <= 1 / (4 * m * epsilon**2),
     "This is the claim.",
-    empirical,
-    completed,
-    quarter,
-    positive,
+    by=[empirical, completed, quarter, positive],
 )
 second = proof.trust(P(far) <= exponential, "Hoeffding's inequality")
 either = proof.step(
     th.Or(4 * delta * m * epsilon**2 >= 1, -2 * m * epsilon**2 <= th.Log(delta / 2)),
     "The test has one of the two sizes.",
-    *(large, needed, positive),
+    by=[large, needed, positive],
 )
 by_first = proof.step(
     th.Implies(4 * delta * m * epsilon**2 >= 1, P(far) <= delta),
     "The first makes Chebyshev's bound at most δ.",
-    *(first, positive),
+    by=[first, positive],
 )
 by_second = proof.step(
     th.Implies(-2 * m * epsilon**2 <= th.Log(delta / 2), exponential <= delta),
     "The second does so for Hoeffding's.",
-    th.law("exp-increasing").at(-2 * m * epsilon**2, th.Log(delta / 2)),
-    *(th.law("exp-of-log").at(delta / 2), large),
+    by=[
+        th.law("exp-increasing").at(-2 * m * epsilon**2, th.Log(delta / 2)),
+        th.law("exp-of-log").at(delta / 2),
+        large,
+    ],
 )
-proof.qed("Either will do.", either, by_first, by_second, second)
+proof.qed("Either will do.", by=[either, by_first, by_second, second])
 
 
 def planned(margin: float, delta: float, method: str) -> th.World:
@@ -288,11 +285,11 @@ proof = split.proof()
 fair = proof.step(
     ForAll(g, Eq(E(th.Mean(loss(g, T[i]), i)), risk_of(g))),
     "Any fixed predictor is scored fairly.",
-    *(risk_of, one_law),
+    by=[risk_of, one_law],
 )
 proof.qed(
     "Given the other two parts, the choice is a fixed predictor.",
-    *(fair.given(g, f, independent_of=T), unseen, R_hat),
+    by=[fair.given(g, f, independent_of=T), unseen, R_hat],
 )
 
 

@@ -76,38 +76,39 @@ claim.conclude(Eq(by_row, 0), Eq(E(by_group), HALF))
 
 # Proof
 proof = claim.proof()
-distance = proof.step(ForAll(i, d[i, a[i]] >= 0), "A squared distance is never negative.", d)
+distance = proof.step(ForAll(i, d[i, a[i]] >= 0), "A squared distance is never negative.", by=[d])
 near = proof.step(
     ForAll(i, d[i, a[i]] <= 0),
     "The neighbour is no farther than the copy.",
-    twice.at(i),
-    nearest.at(i, twin[i]),
+    by=[twice.at(i), nearest.at(i, twin[i])],
 )
-copy = proof.step(ForAll(i, Eq(d[i, a[i]], 0)), "So it is a copy too.", near, distance)
+copy = proof.step(ForAll(i, Eq(d[i, a[i]], 0)), "So it is a copy too.", by=[near, distance])
 right = proof.step(
-    ForAll(i, Eq(Indicator(Ne(y[a[i]], y[i])), 0)), "So it has the right label.", copy, same_label
+    ForAll(i, Eq(Indicator(Ne(y[a[i]], y[i])), 0)),
+    "So it has the right label.",
+    by=[copy, same_label],
 )
 differ = proof.step(
     ForAll((i, j), Eq(Indicator(Ne(y[j], y[i])), y[i] + y[j] - 2 * y[i] * y[j])),
     "For labels 0 and 1, disagreement is a polynomial.",
-    fair,
+    by=[fair],
 )
 product = proof.step(
     ForAll((i, j), Implies(Ne(fold[j], fold[i]), Eq(E(y[i] * y[j]), E(y[i]) * E(y[j])))),
     "Across folds the expectation factorises.",
-    separate,
+    by=[separate],
 )
 across = proof.step(
     ForAll((i, j), Implies(Ne(fold[j], fold[i]), Eq(th.P(Ne(y[j], y[i])), HALF))),
     "So labels in different folds disagree half of the time.",
-    *(differ.expected(), product, fair),
+    by=[differ.expected(), product, fair],
 )
 chance = proof.step(
     ForAll(i, Eq(th.P(Ne(y[b[i]], y[i])), HALF)),
     "That includes each row and its neighbour in the split by group.",
-    *(across, held_out),
+    by=[across, held_out],
 )
-proof.qed("Average over the rows.", right, chance, by_row, by_group)
+proof.qed("Average over the rows.", by=[right, chance, by_row, by_group])
 
 
 # Evidence

@@ -69,29 +69,29 @@ proof = claim.proof()
 differ = proof.step(
     ForAll((i, g), Eq(Indicator(wrong(g)), guess + label - 2 * guess * label)),
     "For values 0 and 1, disagreement is a polynomial.",
-    binary,
+    by=[binary],
 )
 product = proof.step(
     ForAll((i, g), Eq(E(guess * label), E(guess) * E(label))),
     "A fixed classifier's prediction is independent of the label.",
-    noise,
+    by=[noise],
 )
 chance = proof.step(
     ForAll((i, g), Eq(E(Indicator(wrong(g))), HALF)),
     "So every fixed classifier errs half of the time.",
-    *(differ.expected(), product, fair),
+    by=[differ.expected(), product, fair],
 )
 unseen = proof.step(
     ForAll(i, th.Independent(A(others), S[i])),
     "A point and the other folds are disjoint parts of an independent sample.",
-    *(independent, blind),
+    by=[independent, blind],
 )
 scored = proof.step(
     ForAll(i, Eq(P(wrong(A(others))), HALF)),
     "Given the other folds, the classifier is fixed, and so are the features that it keeps.",
-    *(chance.given(g, A(others), independent_of=S[i]), unseen),
+    by=[chance.given(g, A(others), independent_of=S[i]), unseen],
 )
-proof.qed("Average over the points.", scored, inside, CV)
+proof.qed("Average over the points.", by=[scored, inside, CV])
 
 # Evidence
 NEAREST = impl.NearestNeighbors()

@@ -57,19 +57,19 @@ proof = claim.proof()
 difference = proof.step(
     ForAll(i, Eq(gram @ (beta_hat - B[i]), r[i] * X[i])),
     "The two sets of normal equations differ by one point's terms.",
-    *(fit, refit, r),
+    by=[fit, refit, r],
 )
 moved = proof.step(
     ForAll(i, Eq(beta_hat - B[i], G @ gram @ (beta_hat - B[i]), r[i] * (G @ X[i]))),
     "Multiply by G.",
-    *(inverse, difference),
+    by=[inverse, difference],
 )
 pull = proof.step(
     ForAll(i, Eq(r[i] - e[i], X[i] @ (beta_hat - B[i]), h[i] * r[i])),
     "So the point pulls its own prediction by the share h of its residual.",
-    *(moved, r, e, h),
+    by=[moved, r, e, h],
 )
-proof.qed("Solve for the leave-one-out residual.", pull, below_one)
+proof.qed("Solve for the leave-one-out residual.", by=[pull, below_one])
 
 
 # Evidence

@@ -48,15 +48,17 @@ proof = claim.proof()
 unbiased = proof.lemma(
     "empirical-risk-unbiased",
     "Each candidate's own test error is unbiased.",
-    *(fixed, one_law, score, R),
+    by=[fixed, one_law, score, R],
     **{"n": m, "S": T, "f": f[k], "R_hat": score[k], "R": R(f[k])},
     without=["independent", "positive-margin"],
 )
-lowest = proof.step(ForAll(k, winner <= score[k]), "The winning score is the lowest.", winner)
+lowest = proof.step(ForAll(k, winner <= score[k]), "The winning score is the lowest.", by=[winner])
 each = proof.step(
-    ForAll(k, E(winner) <= R(f[k])), "Take expectations of both sides.", lowest.expected(), unbiased
+    ForAll(k, E(winner) <= R(f[k])),
+    "Take expectations of both sides.",
+    by=[lowest.expected(), unbiased],
 )
-proof.qed("That holds for the best candidate too.", each)
+proof.qed("That holds for the best candidate too.", by=[each])
 
 
 # Evidence
@@ -149,13 +151,11 @@ proof = honest.proof()
 any_fixed = proof.step(
     ForAll(g, Eq(E(th.Mean(loss(g, T[i]), i)), R(g))),
     "Any fixed predictor is scored fairly.",
-    R,
-    one_law,
+    by=[R, one_law],
 )
 proof.qed(
     "Given the choice, it is a fixed predictor.",
-    any_fixed.given(g, f_hat, independent_of=T),
-    separate,
+    by=[any_fixed.given(g, f_hat, independent_of=T), separate],
 )
 
 

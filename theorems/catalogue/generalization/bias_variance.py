@@ -45,19 +45,19 @@ cross_term = E((Y - m) * (m - f_hat))
 expanded = proof.step(
     Eq(error, E((Y - m) ** 2) + 2 * cross_term + E((m - f_hat) ** 2)),
     "Add and subtract the mean response, and expand the square.",
-    *(error, squared),
+    by=[error, squared],
 )
 no_cross = proof.step(
     Eq(cross_term, E(Y - m) * E(m - f_hat), 0),
     "The factors are independent, and the first has mean zero.",
-    *(fresh, m),
+    by=[fresh, m],
 )
 wobble = proof.step(
     Eq(E((m - f_hat) ** 2), bias2 + variance),
     "A mean square is the squared mean plus the variance.",
-    *(bias2, variance),
+    by=[bias2, variance],
 )
-proof.qed("The first term is the noise.", expanded, no_cross, wobble, v, m)
+proof.qed("The first term is the noise.", by=[expanded, no_cross, wobble, v, m])
 
 
 # Evidence
@@ -137,7 +137,9 @@ uncorrelated = weaker.assume(
     "uncorrelated", Eq(th.Cov(Y, f_hat), 0), "The response and the prediction are uncorrelated."
 )
 weaker.conclude(decomposition)
-weaker.proof().qed("The cross term is minus the covariance.", expanded, wobble, uncorrelated, v, m)
+weaker.proof().qed(
+    "The cross term is minus the covariance.", by=[expanded, wobble, uncorrelated, v, m]
+)
 weaker.example(
     "Y is −1, 0 or 1, and the prediction is Y².",
     lambda: th.World([1 / 3] * 3, Y=[-1, 0, 1], f_hat=[1, 0, 1], loss=impl.squared_loss),

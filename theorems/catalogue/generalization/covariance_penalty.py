@@ -55,25 +55,27 @@ proof = claim.proof()
 expanded = proof.step(
     Eq(optimism, 2 * (E(y_hat @ y) - E(y_hat @ y_new)) / n),
     "Expand both squares. The squared fits cancel, and so do the squared responses.",
-    *(optimism, train, test, same_law),
+    by=[optimism, train, test, same_law],
 )
 factored = proof.step(
     Eq(E(y_hat @ y_new), E(y_hat) @ E(y_new), E(y_hat) @ E(y)),
     "The fresh responses are independent of the fit, and have the mean of y.",
-    *(fresh, same_law),
+    by=[fresh, same_law],
 )
-general = proof.step(any_rule, "What is left is a sum of covariances.", expanded, factored, penalty)
+general = proof.step(
+    any_rule, "What is left is a sum of covariances.", by=[expanded, factored, penalty]
+)
 weighted = Sum(Sum(H[i, j] * Cov(y[i], y[j]), j), i)
 linear = proof.step(
     Eq(smoother, 2 * weighted / n),
     "The same holds for the fit Hy, and covariance is linear.",
-    *(smoother, fresh, same_law),
+    by=[smoother, fresh, same_law],
 )
 diagonal = proof.step(
     Implies(white, Eq(weighted, sigma2 * Trace(H))),
     "With uncorrelated responses only the diagonal of H remains.",
 )
-proof.qed("Put these together.", general, linear, diagonal)
+proof.qed("Put these together.", by=[general, linear, diagonal])
 
 
 # Evidence

@@ -79,16 +79,18 @@ proof = claim.proof()
 split = proof.step(
     Eq(excess, E(Norm2(beta - P @ beta)) + sigma2 * E(gain)),
     "The fit is Pβ + X⁺ε, and the cross term has mean zero.",
-    *(excess, beta_hat, P, gain, white),
+    by=[excess, beta_hat, P, gain, white],
 )
-projection = proof.step(Eq(P @ P, P), "P is a projection.", shortest, P)
+projection = proof.step(Eq(P @ P, P), "P is a projection.", by=[shortest, P])
 pythagoras = proof.step(
     Eq(Norm2(beta - P @ beta), Norm2(beta) - beta @ P @ beta),
     "So Pythagoras gives what it misses of β.",
-    *(projection, shortest),
+    by=[projection, shortest],
 )
 any_inputs = Eq(excess, Norm2(beta) - beta @ E(P) @ beta + sigma2 * E(gain))
-parts = proof.step(any_inputs, "So far the inputs may have any law.", split, pythagoras.expected())
+parts = proof.step(
+    any_inputs, "So far the inputs may have any law.", by=[split, pythagoras.expected()]
+)
 isotropic = proof.trust(
     Eq(E(P), th.Min(n, p) / p * Identity(p)),
     "Gaussian inputs have rank min(n, p) and a law that no rotation changes.",
@@ -104,9 +106,9 @@ wishart = proof.trust(
 averaged = proof.step(
     Eq(excess, Norm2(beta) * (1 - th.Min(n, p) / p) + sigma2 * E(gain)),
     "On average the inputs span the share min(n, p)/p of β.",
-    *(parts, isotropic),
+    by=[parts, isotropic],
 )
-proof.qed("Take the two sides of the peak in turn.", averaged, wishart, curve, away)
+proof.qed("Take the two sides of the peak in turn.", by=[averaged, wishart, curve, away])
 
 
 # Evidence
@@ -180,7 +182,7 @@ general = claim.remark(
     assumes=[shortest, white],
 )
 general.conclude(any_inputs)
-general.proof().qed("That is the part of the proof before the Gaussian law comes in.", parts)
+general.proof().qed("That is the part of the proof before the Gaussian law comes in.", by=[parts])
 one_point = {"designs": signs.iid(2).iid(1), "coef": [1, 1]}
 general.example(
     "One point with two features; they and the noise are ±1.", every_sample, **one_point
@@ -225,7 +227,7 @@ tail = proof.trust(
 )
 lower = proof.step(ForAll(c, th.Min(gain, c) <= gain), "A cap only lowers the gain.")
 missed = proof.step(Norm2(beta - P @ beta) >= 0, "The missed part of β adds to the risk.")
-proof.qed("So does the noise.", tail, lower.expected(), missed.expected(), split, noisy)
+proof.qed("So does the noise.", by=[tail, lower.expected(), missed.expected(), split, noisy])
 peak.simulate(
     "Two points and one feature, with caps from 1 to 30.",
     lambda rng, size: gaussian_inputs(2, 1)(rng, size).replace(curve=None, c=[1, 5, 30]),
@@ -252,19 +254,19 @@ weak = shape.assume("weak-signal", Norm2(beta) < (n - 1) * sigma2, "The signal i
 shape.conclude(curve(1) < curve(n - 2), curve(2 * n + 1) < curve(n + 2))
 proof = shape.proof()
 signal = proof.step(Norm2(beta) >= 0, "A squared norm is never negative.")
-positive = proof.step(sigma2 > 0, "So there is noise.", signal, weak, large)
+positive = proof.step(sigma2 > 0, "So there is noise.", by=[signal, weak, large])
 rising = proof.step(
     And(curve(1) < sigma2, sigma2 < curve(n - 2)),
     "Before the peak the curve climbs past σ².",
-    *(curve, large, positive),
+    by=[curve, large, positive],
 )
 high = proof.step(
-    curve(n + 2) >= n * sigma2, "Just after it the noise alone gives nσ².", curve, signal
+    curve(n + 2) >= n * sigma2, "Just after it the noise alone gives nσ².", by=[curve, signal]
 )
 low = proof.step(
-    curve(2 * n + 1) <= Norm2(beta) + sigma2, "Later the noise gives only σ².", curve, signal
+    curve(2 * n + 1) <= Norm2(beta) + sigma2, "Later the noise gives only σ².", by=[curve, signal]
 )
-proof.qed("With a weak signal, that is less.", rising, high, low, weak)
+proof.qed("With a weak signal, that is less.", by=[rising, high, low, weak])
 
 
 def along_the_curve(n: int, coef: float, variance: float) -> th.World:

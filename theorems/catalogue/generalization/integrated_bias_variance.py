@@ -56,21 +56,21 @@ proof = claim.proof()
 pointwise = proof.lemma(
     "bias-variance",
     "At each input the error has three parts.",
-    *(squared, fresh, m, v, bias2, variance),
+    by=[squared, fresh, m, v, bias2, variance],
     **{"Y": y(x, U), "f_hat": f(S, x), "m": m(x), "v": v(x)},
     **{"bias2": bias2(x), "variance": variance(x), "error": E(loss(y(x, U), f(S, x)))},
 )
 averaged = proof.step(
     Eq(error, E(v(X) + bias2(X) + variance(X))),
     "Given the fresh input, it is a fixed one; average over it.",
-    *(pointwise.given(x, X, independent_of=(S, U)), separate, error),
+    by=[pointwise.given(x, X, independent_of=(S, U)), separate, error],
 )
 risk = proof.step(
-    ForAll(s, Eq(E(loss(y(X, U), f(s, X))), R(s))), "A fixed training set errs by its risk.", R
+    ForAll(s, Eq(E(loss(y(X, U), f(s, X))), R(s))), "A fixed training set errs by its risk.", by=[R]
 )
 proof.qed(
     "Average that over the training set.",
-    *(risk.given(s, S, independent_of=(X, U)), fresh, averaged, error),
+    by=[risk.given(s, S, independent_of=(X, U)), fresh, averaged, error],
 )
 
 

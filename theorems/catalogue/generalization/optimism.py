@@ -69,38 +69,46 @@ proof = claim.proof()
 solved = proof.step(
     Eq(beta_hat, G @ Phi.T @ Phi @ beta_hat, G @ Phi.T @ y),
     "Multiply the normal equations by G.",
-    *(full_rank, normal),
+    by=[full_rank, normal],
 )
-fit = proof.step(Eq(Phi @ beta_hat, H @ y), "So H takes the responses to the fit.", solved, H)
+fit = proof.step(Eq(Phi @ beta_hat, H @ y), "So H takes the responses to the fit.", by=[solved, H])
 symmetric = proof.step(
-    Eq(G, G @ Phi.T @ Phi @ G.T, G.T), "ΦᵀΦ cancels on either side, so G is symmetric.", full_rank
+    Eq(G, G @ Phi.T @ Phi @ G.T, G.T),
+    "ΦᵀΦ cancels on either side, so G is symmetric.",
+    by=[full_rank],
 )
 projection = proof.step(
-    th.And(Eq(H.T, H), Eq(H @ H, H)), "So H is an orthogonal projection.", H, symmetric, full_rank
+    th.And(Eq(H.T, H), Eq(H @ H, H)),
+    "So H is an orthogonal projection.",
+    by=[H, symmetric, full_rank],
 )
-trace = proof.step(Eq(Trace(H), Trace(G @ Phi.T @ Phi), p), "The trace is cyclic.", H, full_rank)
-known = proof.step(th.Fixed(H), "H depends on the design alone.", H, fixed)
+trace = proof.step(
+    Eq(Trace(H), Trace(G @ Phi.T @ Phi), p), "The trace is cyclic.", by=[H, full_rank]
+)
+known = proof.step(th.Fixed(H), "H depends on the design alone.", by=[H, fixed])
 moments = proof.step(
     ForAll((i, j), Eq(E(eps[i] * eps[j]), sigma2 * th.Identity(n)[i, j])),
     "Different noises are uncorrelated, and each has variance σ².",
-    *(independent, zero_mean, equal),
+    by=[independent, zero_mean, equal],
 )
 quadratic = proof.step(
     th.And(Eq(E(eps @ H @ eps), sigma2 * Trace(H), sigma2 * p), Eq(E(Norm2(eps)), sigma2 * n)),
     "So a quadratic form in the noise picks out the trace of its matrix.",
-    *(moments, known, trace),
+    by=[moments, known, trace],
 )
 training = proof.step(
     Eq(train, b + E(Norm2(eps) - eps @ H @ eps) / n),
     "The residual is (I − H)m + (I − H)ε, and the cross term has mean zero.",
-    *(train, fit, y, b, projection, known, zero_mean),
+    by=[train, fit, y, b, projection, known, zero_mean],
 )
 testing = proof.step(
     Eq(test, b + E(Norm2(eps) + eps @ H @ eps) / n),
     "The test residual is (I − H)m + ε′ − Hε, and all cross terms have mean zero.",
-    *(test, same_inputs, fit, y, b, projection, known, zero_mean, fresh, same_law),
+    by=[test, same_inputs, fit, y, b, projection, known, zero_mean, fresh, same_law],
 )
-proof.qed("Put in the two quadratic forms, and subtract.", training, testing, quadratic, optimism)
+proof.qed(
+    "Put in the two quadratic forms, and subtract.", by=[training, testing, quadratic, optimism]
+)
 
 
 # Evidence
@@ -237,9 +245,9 @@ proof = spread.proof()
 sandwich = proof.step(
     ForAll((i, j), Eq(th.Cov(fitted[i], fitted[j]), sigma2 * (H @ H.T)[i, j], sigma2 * H[i, j])),
     "The random part of the fit is Hε, and HHᵀ = H.",
-    *(fit, y, known, zero_mean, moments, projection),
+    by=[fit, y, known, zero_mean, moments, projection],
 )
-proof.qed("The diagonal adds up to the trace.", sandwich, variance, trace)
+proof.qed("The diagonal adds up to the trace.", by=[sandwich, variance, trace])
 LINE = [[1, 0], [1, 1], [1, 2]]
 spread.example(
     "A line through three points.",

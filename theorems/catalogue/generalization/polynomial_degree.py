@@ -80,7 +80,7 @@ low, high = (
     proof.lemma(
         "optimism",
         f"The errors at the {degree} degree.",
-        *(orthonormal, white, fresh, y, bias, train, test),
+        by=[orthonormal, white, fresh, y, bias, train, test],
         **{"p": size, "Phi": basis, "Phi_new": basis, "G": Identity(size)},
         **{"beta_hat": basis.T @ y, "b": bias, "train": train, "test": test},
     )
@@ -92,10 +92,10 @@ low, high = (
 pythagoras = proof.step(
     Eq(gain, Norm2(Psi @ Psi.T @ m - Phi @ Phi.T @ m) / n),
     "By Pythagoras, the gain is the squared distance between the two mean fits.",
-    *(gain, b_p, b_q, orthonormal, nested),
+    by=[gain, b_p, b_q, orthonormal, nested],
 )
-positive = proof.step(gain >= 0, "A squared distance is never negative.", pythagoras)
-proof.qed("Subtract the errors of the two degrees.", low, high, positive, gain, cost)
+positive = proof.step(gain >= 0, "A squared distance is never negative.", by=[pythagoras])
+proof.qed("Subtract the errors of the two degrees.", by=[low, high, positive, gain, cost])
 
 # Evidence
 INPUTS, SIGMA, DEGREES = (np.arange(20) + 0.5) / 20, 0.3, np.arange(20)

@@ -70,10 +70,12 @@ proof = claim.proof()
 symmetric = proof.step(
     And(Eq(G, G @ X.T @ X @ G.T, G.T), Eq(G_new, G_new @ X_new.T @ X_new @ G_new.T, G_new.T)),
     "The inverse of a symmetric matrix is symmetric.",
-    full_rank,
+    by=[full_rank],
 )
 solved = proof.step(
-    Eq(beta_hat, beta + G @ X.T @ eps), "The fit is the truth plus noise.", beta_hat, y, full_rank
+    Eq(beta_hat, beta + G @ X.T @ eps),
+    "The fit is the truth plus noise.",
+    by=[beta_hat, y, full_rank],
 )
 H = proof.let("H", X @ G @ X.T, "the hat matrix")
 M = proof.let("M", X_new @ G @ X.T, "what takes the responses to the predictions")
@@ -81,38 +83,38 @@ M_new = proof.let("M_new", X_new @ G_new @ X.T, "the same with G′", latex="M'"
 training = proof.step(
     Eq(train, sigma2 * E(n - 2 * Trace(H) + Trace(H.T @ H)) / n),
     "The residual is (I − H)ε, and a quadratic form in the noise picks out a trace.",
-    *(train, solved, y, H, separate, white),
+    by=[train, solved, y, H, separate, white],
 )
 testing = proof.step(
     Eq(test, sigma2 + sigma2 * E(Trace(M.T @ M)) / n),
     "Likewise the test residual is ε′ − Mε.",
-    *(test, solved, M, separate, white, fresh_noise),
+    by=[test, solved, M, separate, white, fresh_noise],
 )
 projection = proof.step(
-    Eq(Trace(H.T @ H), Trace(H), p), "H is a projection of rank p.", H, full_rank, symmetric
+    Eq(Trace(H.T @ H), Trace(H), p), "H is a projection of rank p.", by=[H, full_rank, symmetric]
 )
 spread = Trace(X_new.T @ X_new @ G)
 mirrored = Trace(X.T @ X @ G_new)
-size = proof.step(Eq(Trace(M.T @ M), spread), "XᵀX cancels one G.", M, full_rank, symmetric)
+size = proof.step(Eq(Trace(M.T @ M), spread), "XᵀX cancels one G.", by=[M, full_rank, symmetric])
 exact = proof.step(
     Eq(gap, sigma2 * (p + E(spread)) / n),
     "Subtract. At the same inputs this trace would be p.",
-    *(gap, training, testing, projection, size),
+    by=[gap, training, testing, projection, size],
 )
 distance = th.Sum(th.Sum((M[i, j] - M_new[i, j]) ** 2, j), i)
 square = proof.step(
     Eq(spread + mirrored - 2 * p, distance),
     "The trace and its mirror image exceed 2p by a sum of squares.",
-    *(M, M_new, full_rank, symmetric),
+    by=[M, M_new, full_rank, symmetric],
 )
-both = proof.step(spread + mirrored >= 2 * p, "Squares are never negative.", square)
+both = proof.step(spread + mirrored >= 2 * p, "Squares are never negative.", by=[square])
 swapped = proof.step(
-    Eq(E(mirrored), E(spread)), "The two sets of inputs can change places.", fresh_inputs
+    Eq(E(mirrored), E(spread)), "The two sets of inputs can change places.", by=[fresh_inputs]
 )
 variance = proof.step(
-    Eq(sigma2, E(Norm2(eps)) / n), "σ² is a mean square, so it is not negative.", white
+    Eq(sigma2, E(Norm2(eps)) / n), "σ² is a mean square, so it is not negative.", by=[white]
 )
-proof.qed("So the trace is at least p on average.", exact, both.expected(), swapped, variance)
+proof.qed("So the trace is at least p on average.", by=[exact, both.expected(), swapped, variance])
 
 
 # Evidence
@@ -252,7 +254,7 @@ wishart = proof.trust(
     Eq(E(spread), n * p / (n - p - 1)),
     "The mean of an inverse Wishart matrix: G has mean Σ⁻¹/(n − p − 1), and X′ᵀX′ has mean nΣ.",
 )
-proof.qed("Put that into the exact gap.", exact, wishart, formula, enough)
+proof.qed("Put that into the exact gap.", by=[exact, wishart, formula, enough])
 simulation = normal.simulate(
     "20 points with four correlated features and σ = 1, where the gap is 7/15.",
     gaussian_inputs,

@@ -66,9 +66,9 @@ proof = signed.proof()
 each = proof.step(
     Eq(Indicator(Ne(f_hat, y)), bias + (1 - 2 * bias) * Indicator(Ne(f_hat, vote))),
     "With two classes, straying from the vote turns right into wrong and wrong into right.",
-    *(binary, bias, vote),
+    by=[binary, bias, vote],
 )
-proof.qed("Take expectations.", each.expected(), error, variance, bias, vote)
+proof.qed("Take expectations.", by=[each.expected(), error, variance, bias, vote])
 signed.example("The same three training sets.", committee, **mostly_wrong)
 signed.search(
     "Up to seven training sets.",

@@ -75,29 +75,33 @@ test = proof.let(
     "test", E(Norm2(m_new + eps_new - Phi_new @ beta_hat)) / n, "the expected test error"
 )
 symmetric = proof.step(
-    Eq(G, G @ Phi.T @ Phi @ G.T, G.T), "ΦᵀΦ cancels on either side, so G is symmetric.", full_rank
+    Eq(G, G @ Phi.T @ Phi @ G.T, G.T),
+    "ΦᵀΦ cancels on either side, so G is symmetric.",
+    by=[full_rank],
 )
 other_side = proof.step(
     Eq(Phi.T @ Phi @ G, Phi.T @ Phi @ G.T, th.Identity(p)),
     "So G is an inverse from the right too.",
-    *(symmetric, full_rank),
+    by=[symmetric, full_rank],
 )
 normal = proof.step(
-    Eq(Phi.T @ Phi @ beta_hat, Phi.T @ y), "So the normal equations hold.", beta_hat, other_side
+    Eq(Phi.T @ Phi @ beta_hat, Phi.T @ y),
+    "So the normal equations hold.",
+    by=[beta_hat, other_side],
 )
 optimism = proof.lemma(
     "optimism",
     "The two errors of least squares.",
-    *(fixed, same_inputs, full_rank, normal, known, white, fresh, y, train, test),
+    by=[fixed, same_inputs, full_rank, normal, known, white, fresh, y, train, test],
 )
-gap = proof.step(Eq(test, train + 2 * sigma2 * p / n), "Only that gap is needed.", optimism)
+gap = proof.step(Eq(test, train + 2 * sigma2 * p / n), "Only that gap is needed.", by=[optimism])
 scaled = proof.step(
     Eq(E(D_new) - E(D), n * (test - train) / sigma2),
     "The constants cancel, and the rest is n/σ² times the errors.",
-    *(D, D_new, c, train, test),
+    by=[D, D_new, c, train, test],
 )
-charged = proof.step(Eq(E(AIC), E(D) + 2 * p), "AIC adds 2p to the deviance.", AIC)
-proof.qed("That is just the difference.", scaled, gap, charged, positive)
+charged = proof.step(Eq(E(AIC), E(D) + 2 * p), "AIC adds 2p to the deviance.", by=[AIC])
+proof.qed("That is just the difference.", by=[scaled, gap, charged, positive])
 
 
 # Evidence
@@ -216,11 +220,7 @@ wider = proof.trust(
 )
 proof.qed(
     "Divide by σ², and take away the 2p/n that AIC charges.",
-    scaled,
-    wider,
-    charged,
-    positive,
-    enough,
+    by=[scaled, wider, charged, positive, enough],
 )
 
 

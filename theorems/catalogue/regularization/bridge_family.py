@@ -58,33 +58,33 @@ r = proof.let("r", Exp((gamma - 1) * Log(u)), "the penalty for each unit of size
 factored = proof.step(
     ForAll(b, Eq(h(b), abs(b) * r(abs(b)))),
     "Split one power off.",
-    *(h, power, r, of_sum.at(Log(abs(b)), (gamma - 1) * Log(abs(b))), of_log.at(abs(b))),
+    by=[h, power, r, of_sum.at(Log(abs(b)), (gamma - 1) * Log(abs(b))), of_log.at(abs(b))],
 )
-positive = proof.step(ForAll(u, r(u) > 0), "An exponential is positive.", r)
-l1 = proof.step(is_l1, "The first power is L1.", power, of_log.at(abs(b)))
+positive = proof.step(ForAll(u, r(u) > 0), "An exponential is positive.", by=[r])
+l1 = proof.step(is_l1, "The first power is L1.", by=[power, of_log.at(abs(b))])
 ridge = proof.step(
     is_ridge,
     "The second is ridge.",
-    *(power, of_sum.at(Log(abs(b)), Log(abs(b))), of_log.at(abs(b))),
+    by=[power, of_sum.at(Log(abs(b)), Log(abs(b))), of_log.at(abs(b))],
 )
 
 ratio = Log(w) - Log(u)
 logs = proof.step(
     ForAll((u, w), Implies(And(u > 0, w > 0), w * ratio >= w - u)),
     "The logarithm is below its tangent at 1.",
-    law("log-below-tangent").at(u / w),
+    by=[law("log-below-tangent").at(u / w)],
 )
 rates = proof.step(
     ForAll((u, w), r(w) >= r(u) * (1 + (gamma - 1) * ratio)),
     "The exponential is above its tangent at 0.",
-    *(r, of_sum.at((gamma - 1) * Log(u), (gamma - 1) * ratio), tangent.at((gamma - 1) * ratio)),
+    by=[r, of_sum.at((gamma - 1) * Log(u), (gamma - 1) * ratio), tangent.at((gamma - 1) * ratio)],
 )
 bernoulli = proof.step(
     ForAll(
         (u, w), Implies(And(gamma >= 1, u > 0, w >= 0), w * r(w) >= r(u) * (u + gamma * (w - u)))
     ),
     "Together they put the power above its tangents, for γ ≥ 1.",
-    *(logs, rates, positive.at(u)),
+    by=[logs, rates, positive.at(u)],
 )
 mean_size = t * abs(a) + (1 - t) * abs(b)
 triangle = proof.step(
@@ -93,7 +93,7 @@ triangle = proof.step(
 supported = proof.step(
     ForAll((u, w), Implies(And(gamma >= 1, u > 0), h(w) >= r(u) * (u + gamma * (abs(w) - u)))),
     "So the penalty is above the tangent at any size.",
-    *(bernoulli.at(u, abs(w)), factored.at(w)),
+    by=[bernoulli.at(u, abs(w)), factored.at(w)],
 )
 mixed = t * h(a) + (1 - t) * h(b)
 averaged = proof.step(
@@ -102,39 +102,40 @@ averaged = proof.step(
         Implies(And(gamma >= 1, is_share, Ne(u, 0), abs(u) <= mean_size), h(u) <= mixed),
     ),
     "Average that bound at two points.",
-    *(supported.at(abs(u), a), supported.at(abs(u), b), positive.at(abs(u)), factored.at(u)),
+    by=[supported.at(abs(u), a), supported.at(abs(u), b), positive.at(abs(u)), factored.at(u)],
 )
 dear = proof.step(
     ForAll(b, And(h(b) >= 0, Iff(Ne(b, 0), h(b) > 0))),
     "The penalty is positive, except at 0.",
-    h,
-    power,
+    by=[h, power],
 )
 least = proof.step(
     ForAll((u, a, b, t), Implies(And(is_share, Eq(u, 0)), h(u) <= mixed)),
     "So a mixture that is 0 is below its chord too.",
-    *(dear.at(u), dear.at(a), dear.at(b)),
+    by=[dear.at(u), dear.at(a), dear.at(b)],
 )
 chords = proof.step(
     ForAll((a, b, t), Implies(And(gamma >= 1, is_share), below_chord)),
     "So the penalty is convex.",
-    *(averaged.at(mix, a, b, t), least.at(mix, a, b, t), triangle.at(a, b, t)),
+    by=[averaged.at(mix, a, b, t), least.at(mix, a, b, t), triangle.at(a, b, t)],
 )
 steep = proof.step(
     ForAll(u, Implies(And(gamma <= 1, u > 0, u <= 1), r(u) >= 1 + (1 - gamma) * (1 - u))),
     "For γ ≤ 1, a small size costs at least as much as under L1.",
-    *(r, tangent.at((gamma - 1) * Log(u)), law("log-below-tangent").at(u)),
+    by=[r, tangent.at((gamma - 1) * Log(u)), law("log-below-tangent").at(u)],
 )
-ends = proof.step(And(Eq(h(0), 0), Eq(h(1), 1)), "The penalty is 0 at 0, and 1 at 1.", h, power)
+ends = proof.step(
+    And(Eq(h(0), 0), Eq(h(1), 1)), "The penalty is 0 at 0, and 1 at 1.", by=[h, power]
+)
 bulges = proof.step(
     Implies(gamma < 1, h(half) > (h(0) + h(1)) / 2),
     "So for γ < 1 it is above the chord between them.",
-    *(steep.at(half), factored.at(half), ends),
+    by=[steep.at(half), factored.at(half), ends],
 )
 short = proof.step(
     ForAll(b, Implies(And(gamma <= 1, abs(b) <= 1), h(b) >= abs(b))),
     "And up to size 1 it is at least L1.",
-    *(steep.at(abs(b)), factored.at(b), positive.at(abs(b))),
+    by=[steep.at(abs(b)), factored.at(b), positive.at(abs(b))],
 )
 cornered = proof.step(
     ForAll(
@@ -142,17 +143,17 @@ cornered = proof.step(
         Implies(And(gamma <= 1, u <= s, u <= half, Ne(b, 0)), u * abs(b) < b**2 / 2 + s * h(b)),
     ),
     "So a small input gains less than the penalty up to size 1, and than the square beyond.",
-    *(short.at(b), dear.at(b), step),
+    by=[short.at(b), dear.at(b), step],
 )
 loses = proof.step(
     ForAll(
         (v, b), Implies(And(gamma <= 1, abs(v) <= s, abs(v) <= half, Ne(b, 0)), Q(v, 0) < Q(v, b))
     ),
     "So 0 beats every other point.",
-    *(cornered.at(abs(v), b), Q, ends),
+    by=[cornered.at(abs(v), b), Q, ends],
 )
 zeroed = proof.step(
-    sparse, "So it is the minimiser.", loses.at(v, prox(v)), minimiser.at(v, 0), tau, step
+    sparse, "So it is the minimiser.", by=[loses.at(v, prox(v)), minimiser.at(v, 0), tau, step]
 )
 
 reach = proof.let(
@@ -166,57 +167,59 @@ near = proof.let("near", th.Min(u / 2, reach(u)), "a short move", of=u, latex=r"
 small = proof.step(
     ForAll(u, Implies(u > 0, And(near(u) > 0, near(u) <= u / 2, near(u) <= reach(u)))),
     "It is positive.",
-    *(near, reach),
+    by=[near, reach],
 )
 solved = proof.step(
     ForAll(w, Implies(And(gamma > 1, w > 0), r(Exp(Log(w) / (gamma - 1))) <= w)),
     "Undo the power.",
-    *(r, of_log.at(w), law("exp-increasing").at((gamma - 1) * (Log(w) / (gamma - 1)), Log(w))),
+    by=[r, of_log.at(w), law("exp-increasing").at((gamma - 1) * (Log(w) / (gamma - 1)), Log(w))],
 )
 at_reach = proof.step(
     ForAll(u, Implies(And(gamma > 1, u > 0), s * r(reach(u)) <= u / 2)),
     "So the penalty does take half the gain at ρ.",
-    *(solved.at(u / (2 * s)), reach, step),
+    by=[solved.at(u / (2 * s)), reach, step],
 )
 rising = proof.step(
     ForAll((u, w), Implies(And(gamma > 1, u > 0, u <= w), r(u) <= r(w))),
     "For γ > 1 the rate grows with the size.",
-    *(rates.at(u, w), positive.at(u), law("log-increasing").at(u, w)),
+    by=[rates.at(u, w), positive.at(u), law("log-increasing").at(u, w)],
 )
 cheap = proof.step(
     ForAll(u, Implies(And(gamma > 1, u > 0), s * r(near(u)) <= u / 2)),
     "So at δ it takes no more.",
-    *(at_reach.at(u), rising.at(near(u), reach(u)), small.at(u), step),
+    by=[at_reach.at(u), rising.at(near(u), reach(u)), small.at(u), step],
 )
 pays = proof.step(
     ForAll(u, Implies(And(gamma > 1, u > 0), Q(u, near(u)) < Q(u, 0))),
     "So moving that far from 0 pays.",
-    *(cheap, small, factored.at(near(u)), Q, ends),
+    by=[cheap, small, factored.at(near(u)), Q, ends],
 )
 mirror = proof.step(
-    ForAll((v, b), Eq(Q(-v, -b), Q(v, b))), "The objective is symmetric.", Q, factored
+    ForAll((v, b), Eq(Q(-v, -b), Q(v, b))), "The objective is symmetric.", by=[Q, factored]
 )
 upwards = proof.step(
     ForAll(v, Implies(And(gamma > 1, v > 0), Q(v, prox(v)) < Q(v, 0))),
     "So for a positive input, the minimiser beats 0.",
-    *(pays.at(v), minimiser.at(v, near(v))),
+    by=[pays.at(v), minimiser.at(v, near(v))],
 )
 downwards = proof.step(
     ForAll(v, Implies(And(gamma > 1, v < 0), Q(v, prox(v)) < Q(v, 0))),
     "So it does for a negative one.",
-    *(pays.at(-v), mirror.at(v, -near(-v)), mirror.at(v, 0), minimiser.at(v, -near(-v))),
+    by=[pays.at(-v), mirror.at(v, -near(-v)), mirror.at(v, 0), minimiser.at(v, -near(-v))],
 )
-moved = proof.step(dense, "So it is not 0.", upwards.at(v), downwards.at(v))
+moved = proof.step(dense, "So it is not 0.", by=[upwards.at(v), downwards.at(v)])
 all_chords = ForAll((a, b, t), Implies(is_share, below_chord))
 each_chord = proof.step(
     ForAll((a, b, t), Implies(And(all_chords, is_share), below_chord)),
     "Convexity is about every chord.",
 )
 only_then = proof.step(
-    Implies(all_chords, gamma >= 1), "So that one rules it out.", each_chord.at(1, 0, half), bulges
+    Implies(all_chords, gamma >= 1),
+    "So that one rules it out.",
+    by=[each_chord.at(1, 0, half), bulges],
 )
-exactly = proof.step(convex, "So convexity holds exactly from γ = 1 on.", chords, only_then)
-proof.qed("These are the five parts.", l1, ridge, exactly, zeroed, moved)
+exactly = proof.step(convex, "So convexity holds exactly from γ = 1 on.", by=[chords, only_then])
+proof.qed("These are the five parts.", by=[l1, ridge, exactly, zeroed, moved])
 
 
 # Evidence

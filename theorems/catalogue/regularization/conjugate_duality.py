@@ -83,16 +83,16 @@ young = proof.trust(
 any_share = proof.step(
     ForAll(u, joint <= f_star(u) + g_star(v - u)),
     "Add the two, and take the supremum over the point.",
-    *(young.at(u), young.at(v - u), joint),
+    by=[young.at(u), young.at(v - u), joint],
 )
-weak = proof.step(joint <= shared, "So one half needs no assumption.", any_share, shared)
+weak = proof.step(joint <= shared, "So one half needs no assumption.", by=[any_share, shared])
 plane = proof.trust(
     Exists(u, f_star(u) + g_star(v - u) <= joint),
     "The separation theorem: where the relative interiors of the domains meet, an affine function "
     "fits between the convex f and the concave function below it, vᵀx − g(x) − (f + g)*(v). "
     "Take its slope.",
 )
-proof.qed("So that slope shares v at no gain.", weak, plane, shared)
+proof.qed("So that slope shares v at no gain.", by=[weak, plane, shared])
 
 
 # Evidence
@@ -199,10 +199,11 @@ proof = ball.proof()
 ray = proof.step(
     ForAll((b, t), Implies(t > 0, t * (v @ b - f(b)) <= c)),
     "Along a ray, the profit grows in proportion.",
-    *(bound.at(t * b), scales),
+    by=[bound.at(t * b), scales],
 )
 proof.qed(
-    "So a positive profit would pass any finite bound.", ray.at(b, (abs(c) + 1) / (v @ b - f(b)))
+    "So a positive profit would pass any finite bound.",
+    by=[ray.at(b, (abs(c) + 1) / (v @ b - f(b)))],
 )
 
 

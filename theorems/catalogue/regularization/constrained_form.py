@@ -79,10 +79,10 @@ proof = claim.proof()
 costly = proof.step(
     ForAll(b, Implies(Omega(b) < c, price(b) >= 0)),
     "Under the budget nothing beats the fit, so no price is negative.",
-    *(price, best),
+    by=[price, best],
 )
 non_negative = proof.step(
-    lam_star >= 0, "So the lowest price exists, and is not negative.", lam_star, costly, slater
+    lam_star >= 0, "So the lowest price exists, and is not negative.", by=[lam_star, costly, slater]
 )
 share = proof.let(
     "share",
@@ -98,7 +98,7 @@ balanced = proof.step(
         Implies(straddle, And(tau >= 0, tau <= 1, Eq(tau * Omega(a) + (1 - tau) * Omega(b), c))),
     ),
     "A point over the budget and one under it can be mixed to meet it.",
-    share,
+    by=[share],
 )
 mixed = t * R_hat(a) + (1 - t) * R_hat(b)
 mixture, is_share = t * a + (1 - t) * b, And(t >= 0, t <= 1)
@@ -108,42 +108,46 @@ affordable = proof.step(
         Implies(And(is_share, t * Omega(a) + (1 - t) * Omega(b) <= c), R_hat(beta_hat) <= mixed),
     ),
     "By convexity, a mixture has at most the mixed penalty and the mixed error.",
-    *(convex_penalty.at(a, b, t), convex_risk.at(a, b, t), best.at(mixture)),
+    by=[convex_penalty.at(a, b, t), convex_risk.at(a, b, t), best.at(mixture)],
 )
 chord = proof.step(
     ForAll((a, b), Implies(straddle, R_hat(beta_hat) <= tau * R_hat(a) + (1 - tau) * R_hat(b))),
     "So the mixture that meets the budget does not beat the fit.",
-    *(balanced, affordable.at(a, b, tau)),
+    by=[balanced, affordable.at(a, b, tau)],
 )
 rates = proof.step(
     ForAll((a, b), Implies(straddle, price(a) <= price(b))),
     "Rearranged: the rate of gain over the budget is at most any price under it.",
-    *(chord, share, price),
+    by=[chord, share, price],
 )
 capped = proof.step(
     ForAll(a, Implies(c < Omega(a), price(a) <= lam_star)),
     "So it is at most the lowest price.",
-    *(rates, lam_star, slater),
+    by=[rates, lam_star, slater],
 )
 lowest = proof.step(
-    ForAll(f, Implies(Omega(f) < c, lam_star <= price(f))), "An infimum bounds its terms.", lam_star
+    ForAll(f, Implies(Omega(f) < c, lam_star <= price(f))),
+    "An infimum bounds its terms.",
+    by=[lam_star],
 )
 no_better_buy = R_hat(beta_hat) + lam_star * c <= R_hat(f) + lam_star * Omega(f)
 off_budget = proof.step(
     ForAll(f, Implies(th.Ne(Omega(f), c), no_better_buy)),
     "So no rival over or under the budget is a better buy.",
-    *(capped, lowest, price),
+    by=[capped, lowest, price],
 )
 supported = proof.step(
-    ForAll(f, no_better_buy), "Nor is one just on it.", off_budget, best.at(f), non_negative
+    ForAll(f, no_better_buy), "Nor is one just on it.", by=[off_budget, best.at(f), non_negative]
 )
 penalised = proof.step(
-    minimises(lam_star), "The fit spends at most the budget.", supported, feasible, non_negative
+    minimises(lam_star),
+    "The fit spends at most the budget.",
+    by=[supported, feasible, non_negative],
 )
 any_will_do = proof.step(
     ForAll(lam, Implies(And(lam >= 0, minimises(lam)), some_weight)), "One such weight is enough."
 )
-proof.qed("Take the lowest price.", any_will_do.at(lam_star), penalised, non_negative)
+proof.qed("Take the lowest price.", by=[any_will_do.at(lam_star), penalised, non_negative])
 
 
 # Evidence
@@ -258,7 +262,7 @@ dent = claim.remark(
 )
 winner = dent.define("winner", th.Min(2, 2 * lam), "the better objective of the two", of=lam)
 dent.conclude(ForAll(lam, winner(lam) + Fraction(1, 2) <= Fraction(3, 2) + lam))
-dent.proof().qed("Up to λ = 1 the second does, and from there on the first.", winner)
+dent.proof().qed("Up to λ = 1 the second does, and from there on the first.", by=[winner])
 dent.example(
     "The weights 0, 1 and 2.",
     lambda: th.World(
@@ -272,7 +276,7 @@ never = claim.remark(
 )
 shrunk = never.define("shrunk", 1 / (1 + lam), "ridge's fit", of=lam, latex="w")
 never.conclude(ForAll(lam, Implies(lam >= 0, (shrunk(lam) - 1) ** 2 + lam * shrunk(lam) ** 2 < 1)))
-never.proof().qed("Its objective is λ/(1 + λ), and that of 0 is 1.", shrunk)
+never.proof().qed("Its objective is λ/(1 + λ), and that of 0 is 1.", by=[shrunk])
 never.example(
     "The weights 0, 1 and 99.",
     lambda: th.World(lam=[0, 1, 99], shrunk=np.vectorize(lambda w: impl.ridge([[1]], [1], w)[0])),

@@ -55,32 +55,34 @@ even = proof.let(
     "the fit with both coefficients replaced by their mean",
     latex=r"\bar{\beta}",
 )
-same_fit = proof.step(Eq(X @ even, X @ beta_hat), "The fitted values stay.", even, twins)
+same_fit = proof.step(Eq(X @ even, X @ beta_hat), "The fitted values stay.", by=[even, twins])
 shorter = proof.step(
-    Eq(Norm2(even), Norm2(beta_hat) - 2 * delta**2), "The ridge part falls.", even, delta
+    Eq(Norm2(even), Norm2(beta_hat) - 2 * delta**2), "The ridge part falls.", by=[even, delta]
 )
 mean = abs(beta_hat[j] + beta_hat[k]) / 2
 change = unit[j, m] * (mean - abs(beta_hat[j])) + unit[k, m] * (mean - abs(beta_hat[k]))
 termwise = proof.step(
     ForAll(m, abs(even[m]) <= abs(beta_hat[m]) + change),
     "Only two terms of the L1 part change.",
-    *(even, delta),
+    by=[even, delta],
 )
 no_larger = proof.step(
-    l1(even) <= l1(beta_hat), "By the triangle inequality, it does not rise.", termwise.summed(m)
+    l1(even) <= l1(beta_hat),
+    "By the triangle inequality, it does not rise.",
+    by=[termwise.summed(m)],
 )
 no_cheaper = proof.step(
     Omega(beta_hat) <= Omega(even),
     "The errors are equal, so the minimiser's penalty is no larger.",
-    *(minimiser.at(even), J, same_fit, positive),
+    by=[minimiser.at(even), J, same_fit, positive],
 )
 no_gap = proof.step(
     (1 - theta) * delta**2 <= 0,
     "So the ridge part cannot have fallen.",
-    *(no_cheaper, Omega, shorter, no_larger, convex),
+    by=[no_cheaper, Omega, shorter, no_larger, convex],
 )
-level = proof.step(Eq(delta, 0), "It has a positive share, so δ is 0.", no_gap, some_ridge)
-proof.qed("That is half the difference.", level, delta)
+level = proof.step(Eq(delta, 0), "It has a positive share, so δ is 0.", by=[no_gap, some_ridge])
+proof.qed("That is half the difference.", by=[level, delta])
 
 
 # Evidence
@@ -158,25 +160,20 @@ moved = lasso.define(
 )
 lasso.conclude(Eq(moved[k], 0), ForAll(b, J(moved) <= J(b)))
 proof = lasso.proof()
-same_fit = proof.step(Eq(X @ moved, X @ beta_hat), "The fitted values stay.", moved, twins)
+same_fit = proof.step(Eq(X @ moved, X @ beta_hat), "The fitted values stay.", by=[moved, twins])
 termwise = proof.step(
     ForAll(m, abs(moved[m]) <= abs(beta_hat[m]) + abs(beta_hat[k]) * (unit[j, m] - unit[k, m])),
     "One term gains at most what the other loses.",
-    *(moved, distinct),
+    by=[moved, distinct],
 )
-no_larger = proof.step(l1(moved) <= l1(beta_hat), "So L1 does not rise.", termwise.summed(m))
+no_larger = proof.step(l1(moved) <= l1(beta_hat), "So L1 does not rise.", by=[termwise.summed(m)])
 as_good = proof.step(
     J(moved) <= J(beta_hat),
     "Nor does the objective.",
-    J,
-    Omega,
-    pure,
-    same_fit,
-    no_larger,
-    positive,
+    by=[J, Omega, pure, same_fit, no_larger, positive],
 )
-emptied = proof.step(Eq(moved[k], 0), "Nothing is left on column k.", moved, distinct)
-proof.qed("What is as good as a minimiser is one.", as_good, minimiser, emptied)
+emptied = proof.step(Eq(moved[k], 0), "Nothing is left on column k.", by=[moved, distinct])
+proof.qed("What is as good as a minimiser is one.", by=[as_good, minimiser, emptied])
 lasso.example("The lasso fit (1, 1) becomes (2, 0).", given, **lopsided | {"coef": [1, 1]})
 lasso.exact("The same from the solver's own fit.", fitted, **pair, lam=2, theta=1)
 

@@ -71,57 +71,63 @@ flow = Sum(x[j] * W[j, e], j)
 own = proof.step(
     ForAll((k, j), Eq(inside * x[j], inside * (v[j] - mu[k]))),
     "Within a component the level is its mean.",
-    *(x, z),
+    by=[x, z],
 )
 total = proof.step(
-    ForAll(k, Eq(n[k] * mu[k], Sum(inside * v[j], j))), "Multiply out the mean.", mu, occupied
+    ForAll(k, Eq(n[k] * mu[k], Sum(inside * v[j], j))), "Multiply out the mean.", by=[mu, occupied]
 )
 balanced = proof.step(
-    ForAll(k, Eq(Sum(inside * x[j], j), 0)), "So its excesses cancel.", own.summed(j), total, n
+    ForAll(k, Eq(Sum(inside * x[j], j), 0)), "So its excesses cancel.", by=[own.summed(j), total, n]
 )
 weighted = proof.step(
     ForAll((b, k), Eq(b[root[k]] * Sum(inside * x[j], j), 0)),
     "Multiply by any signal's value at the root.",
-    balanced,
+    by=[balanced],
 )
 routed = proof.step(
     ForAll((b, j), Eq(x[j] * (b[j] - b[root[c[j]]]), x[j] * Sum(W[j, e] * jump, e))),
     "Send each excess along its path.",
-    connected,
+    by=[connected],
 )
 carried = proof.step(
     ForAll(b, Eq(x @ b, Sum(flow * jump, e))),
     "Add up. Nothing is left at the roots.",
-    *(routed.summed(j), weighted.summed(k)),
+    by=[routed.summed(j), weighted.summed(k)],
 )
 upper = proof.step(
-    ForAll((e, j), x[j] * W[j, e] <= abs(x[j])), "A path uses an edge at most once.", connected
+    ForAll((e, j), x[j] * W[j, e] <= abs(x[j])), "A path uses an edge at most once.", by=[connected]
 )
-lower = proof.step(ForAll((e, j), -x[j] * W[j, e] <= abs(x[j])), "Either way.", connected)
-enough = proof.step(Sum(abs(x[j]), j) <= s, "The step covers all excesses.", large, spread, x, z)
+lower = proof.step(ForAll((e, j), -x[j] * W[j, e] <= abs(x[j])), "Either way.", by=[connected])
+enough = proof.step(
+    Sum(abs(x[j]), j) <= s, "The step covers all excesses.", by=[large, spread, x, z]
+)
 capacity = proof.step(
     ForAll(e, abs(flow) <= s),
     "So no edge carries more than the step.",
-    *(upper.summed(j), lower.summed(j), enough),
+    by=[upper.summed(j), lower.summed(j), enough],
 )
 paid = proof.step(
-    ForAll((b, e), flow * jump <= s * abs(jump)), "So a jump costs what it gains.", capacity
+    ForAll((b, e), flow * jump <= s * abs(jump)), "So a jump costs what it gains.", by=[capacity]
 )
-tangent = proof.step(ForAll(b, x @ b <= s * Omega(b)), "Add up.", paid.summed(e), carried, Omega)
+tangent = proof.step(
+    ForAll(b, x @ b <= s * Omega(b)), "Add up.", by=[paid.summed(e), carried, Omega]
+)
 flat = proof.step(
-    ForAll(e, Eq(z[head[e]], z[tail[e]])), "The level signal has no jump.", z, separate
+    ForAll(e, Eq(z[head[e]], z[tail[e]])), "The level signal has no jump.", by=[z, separate]
 )
 free = proof.step(
-    And(Eq(Omega(z), 0), Eq(x @ z, 0)), "So it pays and gains nothing.", flat, Omega, carried.at(z)
+    And(Eq(Omega(z), 0), Eq(x @ z, 0)),
+    "So it pays and gains nothing.",
+    by=[flat, Omega, carried.at(z)],
 )
 close = proof.step(
     Norm2(prox - z) <= 0,
     "Complete the square: any other signal is worse by half its squared distance.",
-    *(tangent.at(prox), free, minimiser.at(z), Q, x),
+    by=[tangent.at(prox), free, minimiser.at(z), Q, x],
 )
 gaps = proof.step(ForAll(j, (prox[j] - z[j]) ** 2 >= 0), "No square is negative.")
-same = proof.step(ForAll(j, Eq(prox[j], z[j])), "So each is 0.", close, gaps.one_term(j))
-proof.qed("The denoised signal is the level one.", same, flat, z)
+same = proof.step(ForAll(j, Eq(prox[j], z[j])), "So each is 0.", by=[close, gaps.one_term(j)])
+proof.qed("The denoised signal is the level one.", by=[same, flat, z])
 
 
 # Evidence
@@ -231,15 +237,17 @@ u = proof.let("u", th.Max(-s, th.Min(s, (v1 - v2) / 2)), "what the edge carries"
 supports = proof.step(
     s * abs(v1 - v2 - 2 * u) + u * (z1 - z2 - (v1 - v2 - 2 * u)) <= s * abs(z1 - z2),
     "The edge carries half the difference, or the step if that is less: the slope of a tangent.",
-    *(u, step),
+    by=[u, step],
 )
 near = proof.step(
     (z1 - v1 + u) ** 2 + (z2 - v2 - u) ** 2 <= 0,
     "Complete the square.",
-    *(supports, best.at(v1 - u, v2 + u)),
+    by=[supports, best.at(v1 - u, v2 + u)],
 )
-moved = proof.step(And(Eq(z1, v1 - u), Eq(z2, v2 + u)), "So each value moves by that much.", near)
-proof.qed("They meet when the edge can carry half the difference.", moved, u, step)
+moved = proof.step(
+    And(Eq(z1, v1 - u), Eq(z2, v2 + u)), "So each value moves by that much.", by=[near]
+)
+proof.qed("They meet when the edge can carry half the difference.", by=[moved, u, step])
 
 
 def neighbours(v: Any, s: float, point: Any = None) -> th.World:

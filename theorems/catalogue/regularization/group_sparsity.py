@@ -58,7 +58,9 @@ d = proof.let("d", s / th.Max(r[k], s), "the share that each group loses", at=k)
 z = proof.let("z", v[j] - Sum(d[m] * M[m, j] * v[j], m), "the shrunken point", at=j)
 along = proof.let("A", Sum(M[k, j] ** 2 * v[j] * b[j], j), "v times b within a group", of=(b, k))
 squared = proof.step(
-    ForAll(k, And(r[k] >= 0, Eq(Sum((M[k, j] * v[j]) ** 2, j), r[k] ** 2))), "Square the root.", r
+    ForAll(k, And(r[k] >= 0, Eq(Sum((M[k, j] * v[j]) ** 2, j), r[k] ** 2))),
+    "Square the root.",
+    by=[r],
 )
 share = proof.step(
     ForAll(
@@ -70,15 +72,17 @@ share = proof.step(
         ),
     ),
     "A short group loses everything, and a long one loses the length s.",
-    *(d, step, squared),
+    by=[d, step, squared],
 )
 idempotent = proof.step(
-    ForAll((k, j), Eq(M[k, j] ** 2, M[k, j])), "Each entry of M is 0 or 1.", disjoint.at(k, k, j)
+    ForAll((k, j), Eq(M[k, j] ** 2, M[k, j])),
+    "Each entry of M is 0 or 1.",
+    by=[disjoint.at(k, k, j)],
 )
 scaled = proof.step(
     ForAll((k, j), Eq(M[k, j] * z[j], (1 - d[k]) * M[k, j] * v[j])),
     "The groups are disjoint, so each is scaled by its own factor alone.",
-    *(z, disjoint),
+    by=[z, disjoint],
 )
 squares = proof.step(
     ForAll((b, t, k, j), (M[k, j] * (b[j] - t * v[j])) ** 2 >= 0), "No square is negative."
@@ -86,68 +90,70 @@ squares = proof.step(
 parabola = proof.step(
     ForAll((b, t, k), 2 * t * along(b, k) <= length(b) ** 2 + t**2 * r[k] ** 2),
     "Add up within a group.",
-    *(squares.summed(j), along, squared),
+    by=[squares.summed(j), along, squared],
 )
 schwarz = proof.step(
     ForAll((b, k), (d[k] * along(b, k)) ** 2 <= (s * length(b)) ** 2),
     "The best choice of t gives the Cauchy–Schwarz inequality.",
-    *(parabola.at(b, d[k] ** 2 * along(b, k) / s**2, k), share, step, squared),
+    by=[parabola.at(b, d[k] ** 2 * along(b, k) / s**2, k), share, step, squared],
 )
 below = proof.step(
-    ForAll((b, k), d[k] * along(b, k) <= s * length(b)), "Take roots.", schwarz, step
+    ForAll((b, k), d[k] * along(b, k) <= s * length(b)), "Take roots.", by=[schwarz, step]
 )
 tangent = proof.step(
     ForAll(b, (v - z) @ b <= s * Omega(b)),
     "Add up over the groups: what was taken off is the slope of a plane below the penalty.",
-    *(below.summed(k), z, along, Omega, idempotent),
+    by=[below.summed(k), z, along, Omega, idempotent],
 )
 new_square = proof.step(
     ForAll((k, j), Eq((M[k, j] * z[j]) ** 2, (1 - d[k]) ** 2 * (M[k, j] * v[j]) ** 2)),
     "Square the scaled coefficients.",
-    scaled,
+    by=[scaled],
 )
 new_sum = proof.step(
     ForAll(k, Eq(Sum((M[k, j] * z[j]) ** 2, j), ((1 - d[k]) * r[k]) ** 2)),
     "Add up within a group.",
-    *(new_square.summed(j), squared),
+    by=[new_square.summed(j), squared],
 )
-signs = proof.step(ForAll(k, (1 - d[k]) * r[k] >= 0), "Neither factor is negative.", share, squared)
+signs = proof.step(
+    ForAll(k, (1 - d[k]) * r[k] >= 0), "Neither factor is negative.", by=[share, squared]
+)
 new_length = proof.step(
     ForAll(k, length(z) <= (1 - d[k]) * r[k]),
     "So a group's length is scaled by the same factor.",
-    *(new_sum, signs),
+    by=[new_sum, signs],
 )
 overlap = proof.step(
     ForAll(k, Eq(Sum(M[k, j] * z[j] * v[j], j), (1 - d[k]) * r[k] ** 2)),
     "So is its product with v.",
-    *(scaled, squared, idempotent),
+    by=[scaled, squared, idempotent],
 )
 touches_each = proof.step(
     ForAll(k, s * length(z) <= d[k] * Sum(M[k, j] * z[j] * v[j], j)),
     "So the plane touches each group's penalty at the shrunken point.",
-    *(new_length, overlap, share, step),
+    by=[new_length, overlap, share, step],
 )
 taken = proof.step(
     ForAll(j, Eq((v[j] - z[j]) * z[j], Sum(d[k] * M[k, j] * z[j] * v[j], k))),
     "Write out what was taken off.",
-    z,
+    by=[z],
 )
 touches = proof.step(
-    s * Omega(z) <= (v - z) @ z, "Add up.", touches_each.summed(k), taken.summed(j), Omega
+    s * Omega(z) <= (v - z) @ z, "Add up.", by=[touches_each.summed(k), taken.summed(j), Omega]
 )
 close = proof.step(
     Norm2(prox - z) <= 0,
     "Complete the square: any other point is worse by half its squared distance.",
-    *(tangent.at(prox), touches, minimiser.at(z), Q),
+    by=[tangent.at(prox), touches, minimiser.at(z), Q],
 )
 gaps = proof.step(ForAll(j, (prox[j] - z[j]) ** 2 >= 0), "No square is negative.")
-same = proof.step(ForAll(j, Eq(prox[j], z[j])), "So each is 0.", close, gaps.one_term(j))
+same = proof.step(ForAll(j, Eq(prox[j], z[j])), "So each is 0.", by=[close, gaps.one_term(j)])
 rule = proof.step(
     ForAll((k, j), Implies(member, Eq(prox[j], (1 - d[k]) * v[j]))),
     "So all members of a group are scaled alike.",
-    *(same, scaled),
+    by=[same, scaled],
 )
-proof.qed("The factor is 0 for a short group, and positive for a long one.", rule, share, step)
+proof.qed("The factor is 0 for a short group, and positive for a long one.", by=[rule, share, step])
 
 
 # Evidence

@@ -55,18 +55,18 @@ soft = proof.let(
 found = proof.lemma(
     "soft-threshold",
     "The cheapest split is a proximal point of L1.",
-    *(weight, cheapest, cost, soft),
+    by=[weight, cheapest, cost, soft],
     v=beta,
     s=w,
     prox=a,
 )
-same = proof.step(Eq(a, soft), "So L1 takes what lies beyond w, and ridge the rest.", found)
+same = proof.step(Eq(a, soft), "So L1 takes what lies beyond w, and ridge the rest.", by=[found])
 each = proof.step(
     ForAll(j, Eq(w * abs(a[j]) + (beta[j] - a[j]) ** 2 / 2, huber[j])),
     "In each of the three cases, that costs Huber's function.",
-    *(same, soft, huber, weight),
+    by=[same, soft, huber, weight],
 )
-proof.qed("Add up.", each.summed(j), Omega, cost)
+proof.qed("Add up.", by=[each.summed(j), Omega, cost])
 
 
 # Evidence
@@ -139,14 +139,16 @@ robust.conclude(ForAll(B, total <= price(B)))
 
 proof = robust.proof()
 bounded = proof.step(
-    ForAll((B, i, k), G[i, k] * B[i, k] <= w * abs(B[i, k])), "No entry of G exceeds w.", for_l1
+    ForAll((B, i, k), G[i, k] * B[i, k] <= w * abs(B[i, k])),
+    "No entry of G exceeds w.",
+    by=[for_l1],
 )
 floor = proof.step(
     ForAll(B, slope(M) <= price(B)),
     "So each part of any split costs at least its product with G, and the parts add up to M.",
-    *(bounded.summed(k).summed(i), for_trace),
+    by=[bounded.summed(k).summed(i), for_trace],
 )
-proof.qed("This split costs exactly that.", floor, for_l1, for_trace, total)
+proof.qed("This split costs exactly that.", by=[floor, for_l1, for_trace, total])
 
 SPIKES = np.diag([5.0, 5, 0, 0, 0, 0, 0, 0])
 CENTRED = np.eye(8) - 1 / 8
@@ -200,14 +202,14 @@ single = proof.trust(
     "The triangle inequality again: a matrix with one entry has its size as its trace norm.",
 )
 sizes = proof.step(
-    ForAll((i, k), abs(S[i, k]) <= w * abs(S[i, k])), "The weight is at least 1.", at_least_one
+    ForAll((i, k), abs(S[i, k]) <= w * abs(S[i, k])), "The weight is at least 1.", by=[at_least_one]
 )
 no_gain = proof.step(
     T(M) <= least,
     "So whatever L1 takes, the trace norm would have taken for no more.",
-    *(triangle.at(S), single.at(S), sizes.summed(k).summed(i), least),
+    by=[triangle.at(S), single.at(S), sizes.summed(k).summed(i), least],
 )
-proof.qed("And the trace norm may take everything.", no_gain, best.at(0 * M), least)
+proof.qed("And the trace norm may take everything.", by=[no_gain, best.at(0 * M), least])
 
 
 def convolved(M: ArrayLike, w: float) -> th.World:

@@ -75,12 +75,16 @@ triangle = proof.step(
     ),
     "The triangle inequality holds in each coordinate.",
 )
-l1_convex = proof.step(convex(L1, a, b), "Add up: L1 is convex.", triangle.summed(j), L1)
-inside = proof.step(ForAll((x, j), abs(x[j]) <= 1), "In the box, no size is above 1.", box.at(x))
-termwise = proof.step(
-    ForAll((x, j), abs(x[j]) <= Indicator(th.Ne(x[j], 0))), "So none is above its count.", inside
+l1_convex = proof.step(convex(L1, a, b), "Add up: L1 is convex.", by=[triangle.summed(j), L1])
+inside = proof.step(
+    ForAll((x, j), abs(x[j]) <= 1), "In the box, no size is above 1.", by=[box.at(x)]
 )
-l1_is_below = proof.step(l1_below, "Add up: L1 is below L0.", termwise.summed(j), L0, L1)
+termwise = proof.step(
+    ForAll((x, j), abs(x[j]) <= Indicator(th.Ne(x[j], 0))),
+    "So none is above its count.",
+    by=[inside],
+)
+l1_is_below = proof.step(l1_below, "Add up: L1 is below L0.", by=[termwise.summed(j), L0, L1])
 
 unit = th.Identity(p)[k]
 
@@ -102,20 +106,20 @@ counts = proof.step(changes(fractional), "It changes whether one coordinate is f
 new_size = proof.step(
     ForAll((b, k, u), Eq(L1(put(b, u)), L1(b) + abs(u) - abs(b[k]))),
     "Add up the sizes.",
-    *(sizes.summed(j), L1),
+    by=[sizes.summed(j), L1],
 )
 new_count = proof.step(
     ForAll((b, k, u), Eq(m(put(b, u)), m(b) + fractional(u) - fractional(b[k]))),
     "Add up the counts.",
-    *(counts.summed(j), m),
+    by=[counts.summed(j), m],
 )
 stays = proof.step(
     ForAll((x, k, u), Implies(abs(u) <= 1, In(put(x, u), B))),
     "If u is at most 1 in size, the point stays in the box.",
-    *(box.at(put(x, u)), inside),
+    by=[box.at(put(x, u)), inside],
 )
 minimal = proof.step(
-    ForAll(x, Implies(g(x) > L1(x), fewest <= m(x))), "An infimum bounds its terms.", fewest
+    ForAll(x, Implies(g(x) > L1(x), fewest <= m(x))), "An infimum bounds its terms.", by=[fewest]
 )
 rounded = proof.step(
     ForAll(
@@ -126,12 +130,12 @@ rounded = proof.step(
         ),
     ),
     "If rounding a coordinate leaves fewer than the fewest, g is at most L1 at the rounded point.",
-    *(minimal.at(put(x, u)), stays.at(x, k, u), new_size.at(x, k, u), new_count.at(x, k, u)),
+    by=[minimal.at(put(x, u)), stays.at(x, k, u), new_size.at(x, k, u), new_count.at(x, k, u)],
 )
 ends = proof.step(
     And(*(Eq(fractional(end), 0) for end in (-1, 0, 1))),
     "−1, 0 and 1 are not fractional.",
-    fractional,
+    by=[fractional],
 )
 culprit = And(g(x) > L1(x), m(x) < fewest + 1)
 
@@ -148,45 +152,49 @@ def not_between(end: int, sign: str) -> Any:
             ),
         ),
         f"At a point above L1 that has the fewest, round a {sign} fractional coordinate both ways.",
-        *(rounded.at(x, k, 0), rounded.at(x, k, end), ends, counted.at(x[k])),
+        by=[rounded.at(x, k, 0), rounded.at(x, k, end), ends, counted.at(x[k])],
     )
     return proof.step(
         ForAll((x, k), th.Not(And(culprit, within))),
         "By convexity the point between them is not above L1, so there is no such coordinate.",
-        is_convex.at(put(x, end), put(x, 0), share),
-        *(corners.at(x, k), stays.at(x, k, end), stays.at(x, k, 0)),
+        by=[
+            is_convex.at(put(x, end), put(x, 0), share),
+            corners.at(x, k),
+            stays.at(x, k, end),
+            stays.at(x, k, 0),
+        ],
     )
 
 
 counted = proof.step(
     ForAll(u, Implies(And(abs(u) > 0, abs(u) < 1), fractional(u) >= 1)),
     "What is between them is.",
-    fractional,
+    by=[fractional],
 )
 neither = not_between(1, "positive"), not_between(-1, "negative")
 whole = proof.step(
     ForAll((x, k), Implies(culprit, Indicator(th.Ne(x[k], 0)) <= abs(x[k]))),
     "So every coordinate of such a point is −1, 0 or 1.",
-    *(fact.at(x, k) for fact in neither),
+    by=[*(fact.at(x, k) for fact in neither)],
 )
 no_culprit = proof.step(
     ForAll(x, th.Not(culprit)),
     "But there L1 is L0, which g does not exceed.",
-    *(whole.summed(k), below, L0, L1),
+    by=[whole.summed(k), below, L0, L1],
 )
 raised = proof.step(
     th.Min(fewest + 1, p + 1) <= fewest,
     "So every point above L1 has at least one more than the fewest.",
-    *(no_culprit, fewest),
+    by=[no_culprit, fewest],
 )
 at_most_one = proof.step(
-    ForAll((b, j), fractional(b[j]) <= 1), "Each coordinate counts at most once.", fractional
+    ForAll((b, j), fractional(b[j]) <= 1), "Each coordinate counts at most once.", by=[fractional]
 )
 at_most_p = proof.step(
-    ForAll(b, m(b) <= p), "So no point has more than p.", at_most_one.summed(j), m
+    ForAll(b, m(b) <= p), "So no point has more than p.", by=[at_most_one.summed(j), m]
 )
-none = proof.step(largest, "So there is no point above L1.", raised, minimal, at_most_p)
-proof.qed("These are the three parts.", l1_convex, l1_is_below, none)
+none = proof.step(largest, "So there is no point above L1.", by=[raised, minimal, at_most_p])
+proof.qed("These are the three parts.", by=[l1_convex, l1_is_below, none])
 
 
 # Evidence
@@ -243,21 +251,30 @@ once = proof.step(
     ForAll((b, j), Indicator(th.Ne(b[j], 0)) <= 1), "Each coordinate counts at most once."
 )
 bounded = proof.step(
-    ForAll(b, g(b) <= p), "So g is at most p.", once.summed(j), below_everywhere, L0
+    ForAll(b, g(b) <= p), "So g is at most p.", by=[once.summed(j), below_everywhere, L0]
 )
 origin = proof.step(
-    ForAll(b, g(0 * b) <= 0), "At 0 it is at most 0.", below_everywhere.at(0 * b), L0
+    ForAll(b, g(0 * b) <= 0), "At 0 it is at most 0.", by=[below_everywhere.at(0 * b), L0]
 )
 tau = proof.let("tau", th.Cases((g(b) / (2 * p), g(b) > 0), otherwise=1), "a small share", of=b)
-small = proof.step(ForAll(b, And(tau(b) > 0, tau(b) <= 1)), "It is between 0 and 1.", tau, bounded)
-cancels = proof.step(ForAll(b, Eq(tau(b) * (1 / tau(b)), 1)), "So it can be divided by.", small)
+small = proof.step(
+    ForAll(b, And(tau(b) > 0, tau(b) <= 1)), "It is between 0 and 1.", by=[tau, bounded]
+)
+cancels = proof.step(
+    ForAll(b, Eq(tau(b) * (1 / tau(b)), 1)), "So it can be divided by.", by=[small]
+)
 stretched = proof.step(
     ForAll(b, g(b) <= tau(b) * p),
     "A point lies between 0 and that far multiple of itself.",
-    *(convex_everywhere.at(b / tau(b), 0 * b, tau(b)), bounded.at(b / tau(b))),
-    *(origin.at(b), small.at(b), cancels),
+    by=[
+        convex_everywhere.at(b / tau(b), 0 * b, tau(b)),
+        bounded.at(b / tau(b)),
+        origin.at(b),
+        small.at(b),
+        cancels,
+    ],
 )
-proof.qed("A positive value would be at most half of itself.", stretched, tau)
+proof.qed("A positive value would be at most half of itself.", by=[stretched, tau])
 WIDE = {"p": 1, "values": [-8, -1, 0, 1 / 2, 2, 8]}
 unbounded.example("The constant 0 reaches the bound.", on_grid, g=lambda b: 0 * b[..., 0], **WIDE)
 unbounded.counterexample(

@@ -55,15 +55,17 @@ proof = claim.proof()
 no_better = proof.step(
     constrained,
     "A rival with no more penalty and less error would beat the minimiser.",
-    *(best_at_lam, positive),
+    by=[best_at_lam, positive],
 )
 swapped = proof.step(
     (mu - lam) * (Omega(f_lam) - Omega(f_mu)) >= 0,
     "Each fit beats the other at its own weight. Add the two inequalities, and the errors cancel.",
-    *(best_at_lam, best_at_mu),
+    by=[best_at_lam, best_at_mu],
 )
-simpler = proof.step(Omega(f_lam) >= Omega(f_mu), "Divide by μ − λ.", swapped, larger)
-proof.qed("So the fit at μ is one of the rivals of the first step.", no_better, simpler, best_at_mu)
+simpler = proof.step(Omega(f_lam) >= Omega(f_mu), "Divide by μ − λ.", by=[swapped, larger])
+proof.qed(
+    "So the fit at μ is one of the rivals of the first step.", by=[no_better, simpler, best_at_mu]
+)
 
 
 # Evidence
@@ -205,7 +207,7 @@ within_gaps = inexact.assume(
     "No member of the class beats either fit by more than its gap.",
 )
 inexact.conclude((mu - lam) * (Omega(f_mu) - Omega(f_lam)) <= gap_lam + gap_mu)
-inexact.proof().qed("Compare each fit with the other, and add.", within_gaps, J_lam, J_mu)
+inexact.proof().qed("Compare each fit with the other, and add.", by=[within_gaps, J_lam, J_mu])
 
 
 def rising(gap: float) -> th.World:

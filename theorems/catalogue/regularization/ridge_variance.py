@@ -96,52 +96,52 @@ z = proof.let("z", V @ X.T @ eps, "the noise that each direction picks up")
 moments = proof.step(
     ForAll((i, k), Eq(E(eps[i] * eps[k]), sigma2 * th.Identity(n)[i, k])),
     "With mean zero, the covariances are the second moments.",
-    *(white, correct),
+    by=[white, correct],
 )
-centred = proof.step(ForAll(j, Eq(E(z[j]), 0)), "So z has mean zero.", z, correct)
+centred = proof.step(ForAll(j, Eq(E(z[j]), 0)), "So z has mean zero.", by=[z, correct])
 spread = proof.step(
     ForAll(j, Eq(E(z[j] ** 2), sigma2 * ((V @ X.T @ X)[j] @ V[j]), sigma2 * d[j])),
     "Its variance is σ² times the eigenvalue.",
-    *(z, moments, singular),
+    by=[z, moments, singular],
 )
 rotated = proof.step(
     ForAll((w, j), Implies(w >= 0, Eq((d[j] + n * w) * along, d[j] * theta[j] + z[j]))),
     "Along the directions, the normal equations come apart.",
-    *(normal, singular, y, theta, z),
+    by=[normal, singular, y, theta, z],
 )
 squared = proof.step(
     ForAll(
         (w, j), Implies(w >= 0, Eq(((d[j] + n * w) * along) ** 2, (d[j] * theta[j] + z[j]) ** 2))
     ),
     "Square both sides.",
-    rotated,
+    by=[rotated],
 )
 mean = proof.step(
     ForAll((w, j), Implies(w >= 0, Eq((d[j] + n * w) * E(along), d[j] * theta[j]))),
     "Take the expectation of the first equation.",
-    *(rotated.expected(), centred),
+    by=[rotated.expected(), centred],
 )
 scaled = proof.step(
     ForAll((w, j), Implies(w >= 0, Eq((d[j] + n * w) ** 2 * variance(w)[j], sigma2 * d[j]))),
     "Take that of the second, and subtract the squared mean.",
-    *(squared.expected(), mean, centred, spread, variance),
+    by=[squared.expected(), mean, centred, spread, variance],
 )
 u, v, t = th.Variable("u"), th.Variable("v"), th.Variable("t")
 biased = proof.step(
     ForAll((w, j), Implies(w >= 0, Eq((d[j] + n * w) ** 2 * bias2(w)[j], (n * w * theta[j]) ** 2))),
     "The mean falls short of the truth by the share that the penalty takes.",
-    *(mean, bias2),
+    by=[mean, bias2],
 )
 signs = proof.step(
     ForAll(j, And(d[j] + n * lam > 0, d[j] + n * mu > 0)),
     "The factor is positive at both weights.",
-    *(full_rank, ordered),
+    by=[full_rank, ordered],
 )
 at_lam, at_mu = (
     proof.step(
         ForAll(j, And(*formulas(weight))),
         f"Divide by it at {name}.",
-        *(scaled.at(weight), biased.at(weight), signs, ordered),
+        by=[scaled.at(weight), biased.at(weight), signs, ordered],
     )
     for weight, name in [(lam, "λ"), (mu, "μ")]
 )
@@ -152,14 +152,21 @@ dividing = proof.step(
 falls = proof.step(
     steadier,
     "So the variance falls.",
-    dividing.at(d[j] + n * lam, d[j] + n * mu, sigma2 * d[j]),
-    *(at_lam, at_mu, signs, ordered, noisy, full_rank),
+    by=[
+        dividing.at(d[j] + n * lam, d[j] + n * mu, sigma2 * d[j]),
+        at_lam,
+        at_mu,
+        signs,
+        ordered,
+        noisy,
+        full_rank,
+    ],
 )
 lost, more_lost = (n * weight / (d[j] + n * weight) for weight in (lam, mu))
 share = proof.step(
     ForAll(j, And(lost >= 0, lost <= more_lost)),
     "The share that the penalty takes grows.",
-    *(signs, ordered, full_rank),
+    by=[signs, ordered, full_rank],
 )
 squaring = proof.step(
     ForAll((u, v, t), Implies(And(u >= 0, u <= v), (u * t) ** 2 <= (v * t) ** 2)),
@@ -168,45 +175,47 @@ squaring = proof.step(
 rises = proof.step(
     more_biased,
     "So the squared bias grows.",
-    *(at_lam, at_mu, share, squaring.at(lost, more_lost, theta[j])),
+    by=[at_lam, at_mu, share, squaring.at(lost, more_lost, theta[j])],
 )
 split = proof.step(
     ForAll(
         w, Eq(mse(w), E(Norm2(V @ beta_hat(w) - V @ beta)), Sum(bias2(w)[j] + variance(w)[j], j))
     ),
     "A rotation keeps lengths, so the error is the sum over the directions.",
-    *(mse, singular, bias2, variance, theta),
+    by=[mse, singular, bias2, variance, theta],
 )
-length = proof.step(Eq(Norm2(theta), Norm2(beta)), "It keeps the length of β too.", theta, singular)
+length = proof.step(
+    Eq(Norm2(theta), Norm2(beta)), "It keeps the length of β too.", by=[theta, singular]
+)
 squares = proof.step(ForAll(j, theta[j] ** 2 >= 0), "No square is negative.")
 small = And(lam > 0, n * lam * Norm2(beta) <= 2 * sigma2)
 each_small = proof.step(
     ForAll(j, Implies(small, n * lam * theta[j] ** 2 <= 2 * sigma2)),
     "So the condition on λ holds for each direction.",
-    *(length, squares.one_term(j)),
+    by=[length, squares.one_term(j)],
 )
 numerator = (n * lam * theta[j]) ** 2 + sigma2 * d[j]
 cleared = proof.step(
     ForAll(j, Implies(small, d[j] * numerator < sigma2 * (d[j] + n * lam) ** 2)),
     "Multiply it by nλd, and complete the square on the right.",
-    *(each_small, full_rank, noisy),
+    by=[each_small, full_rank, noisy],
 )
 each_wins = proof.step(
     ForAll(j, Implies(small, bias2(lam)[j] + variance(lam)[j] < sigma2 / d[j])),
     "So in each direction the bias costs less than the variance saves.",
-    *(cleared, scaled.at(lam), biased.at(lam), full_rank),
+    by=[cleared, scaled.at(lam), biased.at(lam), full_rank],
 )
 unpenalised = proof.step(
     ForAll(j, Eq(bias2(0)[j] + variance(0)[j], sigma2 / d[j])),
     "The right side is the error of least squares.",
-    *(scaled.at(0), biased.at(0), full_rank),
+    by=[scaled.at(0), biased.at(0), full_rank],
 )
 wins = proof.step(
     ridge_wins(2 * sigma2),
     "Add up the directions.",
-    *(each_wins.summed(j), unpenalised.summed(j), split.at(lam), split.at(0)),
+    by=[each_wins.summed(j), unpenalised.summed(j), split.at(lam), split.at(0)],
 )
-proof.qed("These are the five parts.", at_lam, falls, rises, wins, signs)
+proof.qed("These are the five parts.", by=[at_lam, falls, rises, wins, signs])
 
 
 # Evidence

@@ -76,56 +76,54 @@ proof = claim.proof()
 ordered = proof.step(
     And(a - 1 > 0, a - 1 - s > 0, t <= (1 + s) * t, (1 + s) * t < a * t, s * t >= 0),
     "The pieces come in order.",
-    *(threshold, step, gentle),
+    by=[threshold, step, gentle],
 )
-curved = proof.step(And(kappa > 0, kappa <= 1), "Some curvature is left.", kappa, step, gentle)
+curved = proof.step(And(kappa > 0, kappa <= 1), "Some curvature is left.", by=[kappa, step, gentle])
 above_tangent = scad(w) - scad(u) - slope(u) * (w - u)
 bend = (w - u) ** 2 / (2 * (a - 1))
 bends_little = proof.step(
     ForAll((u, w), Implies(a > 1, above_tangent >= -bend)),
     "In each pair of pieces, SCAD falls below its tangent by at most this parabola.",
-    *(scad, slope, threshold),
+    by=[scad, slope, threshold],
 )
 shrinks = proof.step(
     ForAll(u, Implies(u >= 0, And(T(u) >= 0, T(u) <= u))),
     "The rule only shrinks.",
-    T,
-    ordered,
-    step,
+    by=[T, ordered, step],
 )
 soft = proof.step(
     ForAll(u, Implies(u <= (1 + s) * t, And(Eq(T(u), th.Max(u - s * t, 0)), T(u) <= t))),
     "Its first piece lands in the penalty's first piece.",
-    *(T, threshold),
+    by=[T, threshold],
 )
 lands = And(T(u) > t, T(u) <= a * t, Eq((a - 1 - s) * T(u), (a - 1) * u - s * a * t))
 middle = proof.step(
     ForAll(u, Implies(And(u > (1 + s) * t, u <= a * t), lands)),
     "Its middle piece lands in the middle piece.",
-    *(T, gentle, step),
+    by=[T, gentle, step],
 )
 last = proof.step(
-    ForAll(u, Implies(u >= a * t, Eq(T(u), u))), "Its last piece moves nothing.", T, ordered
+    ForAll(u, Implies(u >= a * t, Eq(T(u), u))), "Its last piece moves nothing.", by=[T, ordered]
 )
 stationary = proof.step(
     ForAll(u, Implies(u > s * t, Eq(u - T(u), s * slope(T(u))))),
     "So what it takes off is the step times the slope where it lands.",
-    *(soft, middle, last, slope, ordered),
+    by=[soft, middle, last, slope, ordered],
 )
 stuck = proof.step(
     ForAll(u, Implies(u <= s * t, And(Eq(T(u), 0), Eq(slope(T(u)), t)))),
     "An input that cannot overcome the slope at 0 stays there.",
-    *(soft, slope, threshold),
+    by=[soft, slope, threshold],
 )
 no_descent = proof.step(
     ForAll((u, w), Implies(w >= 0, (u - T(u) - s * slope(T(u))) * (w - T(u)) <= 0)),
     "Either way, the objective does not fall towards any other size.",
-    *(stationary, stuck),
+    by=[stationary, stuck],
 )
 scaled = proof.step(
     ForAll((u, w), s * above_tangent >= (kappa - 1) * (w - u) ** 2 / 2),
     "Multiply the bound on the bend by the step.",
-    *(bends_little, kappa, step, gentle),
+    by=[bends_little, kappa, step, gentle],
 )
 
 
@@ -137,36 +135,40 @@ least = objective(u, T(u), T(u))
 sizes = proof.step(
     ForAll((u, w), Implies(w >= 0, least + kappa * (w - T(u)) ** 2 / 2 <= objective(u, w, w))),
     "Add the two, and complete the square.",
-    *(no_descent, scaled.at(T(u), w)),
+    by=[no_descent, scaled.at(T(u), w)],
 )
 pull = proof.step(
-    ForAll(u, Implies(u >= 0, kappa * T(u) <= u)), "The factor κ shrinks further.", shrinks, curved
+    ForAll(u, Implies(u >= 0, kappa * T(u) <= u)),
+    "The factor κ shrinks further.",
+    by=[shrinks, curved],
 )
 signs = proof.step(
     ForAll((u, b), Implies(u >= 0, least + kappa * (b - T(u)) ** 2 / 2 <= objective(u, b, abs(b)))),
     "So a rival of the wrong sign only does worse.",
-    *(sizes.at(u, abs(b)), pull),
+    by=[sizes.at(u, abs(b)), pull],
 )
 sides = proof.step(
     ForAll(v, And(Implies(v >= 0, Eq(rule(v), T(v))), Implies(v < 0, Eq(rule(v), -T(-v))))),
     "The rule keeps the input's sign.",
-    rule,
+    by=[rule],
 )
 positive = proof.step(
     ForAll((v, b), Implies(v >= 0, ahead)),
     "That settles a positive input.",
-    *(signs.at(v, b), shrinks.at(v), Q, sides.at(v)),
+    by=[signs.at(v, b), shrinks.at(v), Q, sides.at(v)],
 )
 negative = proof.step(
     ForAll((v, b), Implies(v < 0, ahead)),
     "A negative one is its mirror image.",
-    *(signs.at(-v, -b), shrinks.at(-v), Q, sides.at(v)),
+    by=[signs.at(-v, -b), shrinks.at(-v), Q, sides.at(v)],
 )
-growth = proof.step(alone, "So it holds for every input.", positive.at(v, b), negative.at(v, b))
+growth = proof.step(
+    alone, "So it holds for every input.", by=[positive.at(v, b), negative.at(v, b)]
+)
 spare = proof.step(ForAll((v, b), (b - rule(v)) ** 2 >= 0), "No square is negative.")
-best = proof.step(minimises, "The extra term is not negative.", growth.at(v, b), curved, spare)
-kept = proof.step(unshrunk, "Large inputs of either sign are in the last piece.", rule, last)
-proof.qed("These are the three parts.", best, growth, kept, ordered)
+best = proof.step(minimises, "The extra term is not negative.", by=[growth.at(v, b), curved, spare])
+kept = proof.step(unshrunk, "Large inputs of either sign are in the last piece.", by=[rule, last])
+proof.qed("These are the three parts.", by=[best, growth, kept, ordered])
 
 
 # Evidence
@@ -240,17 +242,19 @@ flat = ForAll(u, Implies(u >= a * t, Eq(scad(u), scad(a * t))))
 shape.conclude(derivative, continuous, above_chord, flat)
 proof = shape.proof()
 concave = proof.step(
-    ForAll((u, w), above_tangent <= 0), "SCAD is below its tangents.", scad, slope, threshold, wide
+    ForAll((u, w), above_tangent <= 0),
+    "SCAD is below its tangents.",
+    by=[scad, slope, threshold, wide],
 )
 parts = [
-    proof.step(derivative, "So it is within a parabola of them.", concave, bends_little, wide),
-    proof.step(continuous, "The slope's pieces meet.", slope, threshold, wide),
-    proof.step(flat, "The last piece is constant.", scad, threshold, wide),
+    proof.step(derivative, "So it is within a parabola of them.", by=[concave, bends_little, wide]),
+    proof.step(continuous, "The slope's pieces meet.", by=[slope, threshold, wide]),
+    proof.step(flat, "The last piece is constant.", by=[scad, threshold, wide]),
     proof.step(
-        above_chord, "So halfway from 0 to 2at, it is above the chord.", scad, threshold, wide
+        above_chord, "So halfway from 0 to 2at, it is above the chord.", by=[scad, threshold, wide]
     ),
 ]
-proof.qed("These are the four parts.", *parts, wide)
+proof.qed("These are the four parts.", by=[*parts, wide])
 shape.example("The usual a = 3.7.", thresholding, **usual, inputs=[1 / 2, 2, 4])
 shape.exact("A narrow middle piece, at a = 3/2.", lambda: thresholding(2, 3 / 2, 1 / 4))
 
@@ -261,10 +265,10 @@ proof = steady.proof()
 swapped = proof.step(
     ForAll((v, b), kappa * (rule(v) - rule(b)) ** 2 <= (rule(v) - rule(b)) * (v - b)),
     "Each output beats the other at its own input. Add the two, and the penalties cancel.",
-    *(growth.at(v, rule(b)), growth.at(b, rule(v)), Q),
+    by=[growth.at(v, rule(b)), growth.at(b, rule(v)), Q],
 )
-divided = proof.step(lipschitz, "Divide by the distance between the outputs.", swapped, curved)
-proof.qed("So outputs are at most 1/κ times as far apart as inputs.", divided, curved, ordered)
+divided = proof.step(lipschitz, "Divide by the distance between the outputs.", by=[swapped, curved])
+proof.qed("So outputs are at most 1/κ times as far apart as inputs.", by=[divided, curved, ordered])
 steady.example("The usual a = 3.7, at step 1.", thresholding, **usual, inputs=[2, 3])
 steady.search("Any threshold, with any step below a − 1.", any_gentle, **gentle_steps)
 
@@ -285,7 +289,7 @@ proof = jump.proof()
 low = proof.step(
     ForAll((v, b), Implies(And(v >= 1, 4 * v < 7, Q(v, b) <= Q(v, v - 1)), Eq(b, v - 1))),
     "Below 7/4, nothing in any piece matches soft thresholding.",
-    *(Q, scad, sharp),
+    by=[Q, scad, sharp],
 )
 tangent = proof.step(
     ForAll((v, b), And((b - v + 1) ** 2 >= 0, (4 * b - 3) ** 2 >= 0)), "No square is negative."
@@ -295,22 +299,21 @@ inner = proof.step(
         (v, b), Implies(And(4 * v > 7, 2 * abs(b) <= 3), 2 * (b - v) ** 2 + 4 * scad(abs(b)) > 5)
     ),
     "Above 7/4, the first two pieces cost more than 5/4.",
-    *(scad, sharp, tangent),
+    by=[scad, sharp, tangent],
 )
 outer = proof.step(
     ForAll(b, Implies(2 * abs(b) > 3, Eq(4 * scad(abs(b)), 5))),
     "The last piece's penalty is just that.",
-    scad,
-    sharp,
+    by=[scad, sharp],
 )
 high = proof.step(
     ForAll((v, b), Implies(And(4 * v > 7, Q(v, b) <= Q(v, v)), Eq(b, v))),
     "So nothing matches the input itself.",
-    *(outer.at(v), outer.at(b), inner.at(v, b), Q, sharp),
+    by=[outer.at(v), outer.at(b), inner.at(v, b), Q, sharp],
 )
 proof.qed(
     "A minimiser matches both.",
-    *(low.at(v, prox(v)), high.at(v, prox(v)), exact.at(v, v - 1), exact.at(v, v)),
+    by=[low.at(v, prox(v)), high.at(v, prox(v)), exact.at(v, v - 1), exact.at(v, v)],
 )
 
 

@@ -47,18 +47,18 @@ proof = claim.proof()
 tangent = proof.step(
     ForAll((b, j), s * abs(soft[j]) + (v[j] - soft[j]) * (b[j] - soft[j]) <= s * abs(b[j])),
     "In each of the three cases, the amount taken off is the slope of a tangent to the penalty.",
-    *(soft, step),
+    by=[soft, step],
 )
-growth = proof.step(grows, "Add up, and complete the square.", tangent.summed(j), Q, L1)
+growth = proof.step(grows, "Add up, and complete the square.", by=[tangent.summed(j), Q, L1])
 close = proof.step(
     Norm2(prox - soft) <= 0,
     "So a minimiser is at distance 0 from the soft-thresholded point.",
-    *(growth.at(prox), minimiser.at(soft)),
+    by=[growth.at(prox), minimiser.at(soft)],
 )
 squares = proof.step(ForAll(j, (prox[j] - soft[j]) ** 2 >= 0), "No square is negative.")
-same = proof.step(Eq(prox, soft), "So each of them is 0.", close, squares.one_term(j))
-vanishes = proof.step(zeros, "Only the middle case gives 0.", same, soft, step)
-proof.qed("These are the three parts.", growth, same, vanishes)
+same = proof.step(Eq(prox, soft), "So each of them is 0.", by=[close, squares.one_term(j)])
+vanishes = proof.step(zeros, "Only the middle case gives 0.", by=[same, soft, step])
+proof.qed("These are the three parts.", by=[growth, same, vanishes])
 
 
 # Evidence
@@ -120,37 +120,41 @@ empty.conclude(Iff(Eq(beta_hat, 0), lam >= lam_max))
 
 proof = empty.proof()
 fitted = proof.let("fitted", X @ beta_hat, "the fitted values", latex=r"\hat{y}")
-steepest = proof.step(ForAll(j, abs(c[j]) <= lam_max), "A maximum bounds its terms.", lam_max)
+steepest = proof.step(ForAll(j, abs(c[j]) <= lam_max), "A maximum bounds its terms.", by=[lam_max])
 beats_zero = proof.step(
     Norm2(fitted) / n + lam * L1(beta_hat) <= c @ beta_hat,
     "The fit is no worse than 0.",
-    *(lasso.at(0 * beta_hat), J, L1, c, fitted),
+    by=[lasso.at(0 * beta_hat), J, L1, c, fitted],
 )
 termwise = proof.step(
-    ForAll(j, c[j] * beta_hat[j] <= lam_max * abs(beta_hat[j])), "No slope is steeper.", steepest
+    ForAll(j, c[j] * beta_hat[j] <= lam_max * abs(beta_hat[j])),
+    "No slope is steeper.",
+    by=[steepest],
 )
 sizes = proof.step(ForAll(j, abs(beta_hat[j]) >= 0), "No absolute value is negative.")
 no_fit = proof.step(
     Implies(lam >= lam_max, Norm2(fitted) <= 0),
     "So at a large weight the penalty takes all the gain, and leaves no room for fitted values.",
-    *(beats_zero, termwise.summed(j), sizes.summed(j), L1),
+    by=[beats_zero, termwise.summed(j), sizes.summed(j), L1],
 )
 fitted_squares = proof.step(ForAll(i, fitted[i] ** 2 >= 0), "No square is negative.")
 all_zero = proof.step(
     ForAll(i, Implies(lam >= lam_max, Eq(fitted[i], 0))),
     "So each fitted value is then 0.",
-    *(no_fit, fitted_squares.one_term(i)),
+    by=[no_fit, fitted_squares.one_term(i)],
 )
 no_gain = proof.step(
-    ForAll(i, Implies(lam >= lam_max, Eq(y[i] * fitted[i], 0))), "It gains nothing.", all_zero
+    ForAll(i, Implies(lam >= lam_max, Eq(y[i] * fitted[i], 0))), "It gains nothing.", by=[all_zero]
 )
 no_penalty = proof.step(
     Implies(lam >= lam_max, L1(beta_hat) <= 0),
     "With nothing gained, nothing is paid.",
-    *(no_gain.summed(i), beats_zero, positive, c, fitted),
+    by=[no_gain.summed(i), beats_zero, positive, c, fitted],
 )
 enough = proof.step(
-    Implies(lam >= lam_max, Eq(beta_hat, 0)), "So the fit is 0.", no_penalty, sizes.one_term(j), L1
+    Implies(lam >= lam_max, Eq(beta_hat, 0)),
+    "So the fit is 0.",
+    by=[no_penalty, sizes.one_term(j), L1],
 )
 unit = th.Identity(p)[k]
 one_size = proof.step(
@@ -161,7 +165,7 @@ q = proof.let("q", Sum(X[i, k] ** 2, i) / n, "the mean square of each column", a
 one_axis = proof.step(
     ForAll((u, k), Eq(J(u * unit), Norm2(y) / n + q[k] * u**2 - c[k] * u + lam * abs(u))),
     "The objective there is a parabola plus λ|u|.",
-    *(J, L1, c, q, one_size),
+    by=[J, L1, c, q, one_size],
 )
 at_zero = proof.step(
     ForAll(j, Implies(Eq(beta_hat[j], 0), Eq(c[j] * beta_hat[j], lam * abs(beta_hat[j])))),
@@ -170,21 +174,21 @@ at_zero = proof.step(
 level = proof.step(
     Implies(Eq(beta_hat, 0), J(beta_hat) >= Norm2(y) / n),
     "So a fit of 0 has the objective of the responses alone.",
-    *(at_zero.summed(j), J, L1, c, beats_zero, fitted),
+    by=[at_zero.summed(j), J, L1, c, beats_zero, fitted],
 )
 no_descent = proof.step(
     ForAll((u, k), Implies(Eq(beta_hat, 0), c[k] * u <= q[k] * u**2 + lam * abs(u))),
     "If 0 is the fit, no such move helps.",
-    *(lasso.at(u * unit), one_axis, level),
+    by=[lasso.at(u * unit), one_axis, level],
 )
-curved = proof.step(ForAll(k, q[k] >= 0), "A mean square is not negative.", q)
+curved = proof.step(ForAll(k, q[k] >= 0), "A mean square is not negative.", by=[q])
 move = (abs(c[k]) - lam) / (q[k] + 1)
 flat = proof.step(
     ForAll(k, Implies(Eq(beta_hat, 0), abs(c[k]) <= lam)),
     "But a short move would help along any slope steeper than λ.",
-    *(no_descent.at(move, k), no_descent.at(-move, k), curved),
+    by=[no_descent.at(move, k), no_descent.at(-move, k), curved],
 )
-proof.qed("The steepest slope is one of them.", enough, flat, lam_max)
+proof.qed("The steepest slope is one of them.", by=[enough, flat, lam_max])
 
 
 def lasso_fit(X: ArrayLike, y: ArrayLike, lam: float) -> th.World:

@@ -60,17 +60,19 @@ g = proof.let("g", sigma[k] - zeta[k], "what each singular value loses", at=k)
 C = proof.let("C", U.T @ L, "the cosines between the left vectors")
 D = proof.let("D", V.T @ R, "the cosines between the right vectors")
 lost = proof.step(
-    ForAll(k, And(g[k] >= 0, g[k] <= s)), "A value loses at most the step.", g, zeta, svd_A, step
+    ForAll(k, And(g[k] >= 0, g[k] <= s)),
+    "A value loses at most the step.",
+    by=[g, zeta, svd_A, step],
 )
 left = proof.step(
     ForAll(m, Eq(1 - Sum(C[k, m] ** 2, k), Norm2((L - U @ C).T[m]))),
     "Squared cosines with orthonormal vectors add up to 1, less a squared distance.",
-    *(C, svd_A, svd_B),
+    by=[C, svd_A, svd_B],
 )
 right = proof.step(
     ForAll(m, Eq(1 - Sum(D[k, m] ** 2, k), Norm2((R - V @ D).T[m]))),
     "The same holds on the right.",
-    *(D, svd_A, svd_B),
+    by=[D, svd_A, svd_B],
 )
 distances = proof.step(
     ForAll(m, Norm2((L - U @ C).T[m]) + Norm2((R - V @ D).T[m]) >= 0), "Neither is negative."
@@ -78,49 +80,48 @@ distances = proof.step(
 bessel = proof.step(
     ForAll(m, Sum(C[k, m] ** 2, k) + Sum(D[k, m] ** 2, k) <= 2),
     "So the two sums are at most 2 together.",
-    *(left, right, distances),
+    by=[left, right, distances],
 )
 product = proof.step(
-    ForAll((m, k), g[k] * (C[k, m] - D[k, m]) ** 2 >= 0), "No square is negative.", lost
+    ForAll((m, k), g[k] * (C[k, m] - D[k, m]) ** 2 >= 0), "No square is negative.", by=[lost]
 )
 means = proof.step(
     ForAll((m, k), 2 * g[k] * C[k, m] * D[k, m] <= s * (C[k, m] ** 2 + D[k, m] ** 2)),
     "Expand it, and raise the loss to the step.",
-    *(product, lost),
+    by=[product, lost],
 )
 gain = Sum(g[k] * C[k, m] * D[k, m], k)
 direction = proof.step(
     ForAll(m, gain <= s),
     "So no direction of B gains more than the step.",
-    means.summed(k),
-    bessel,
-    step,
+    by=[means.summed(k), bessel, step],
 )
 each = proof.step(
-    ForAll(m, tau[m] * gain <= s * abs(tau[m])), "Weigh it by its singular value.", direction, svd_B
+    ForAll(m, tau[m] * gain <= s * abs(tau[m])),
+    "Weigh it by its singular value.",
+    by=[direction, svd_B],
 )
 tangent = proof.step(
     th.Trace((A - Z).T @ B) <= s * norm_B,
     "Add up: what was taken off is the slope of a plane below the penalty.",
-    *(each.summed(m), A, Z, B, g, C, D, norm_B),
+    by=[each.summed(m), A, Z, B, g, C, D, norm_B],
 )
 full = proof.step(
     ForAll(k, Eq(g[k] * zeta[k], s * abs(zeta[k]))),
     "A value that stays loses the whole step.",
-    g,
-    zeta,
+    by=[g, zeta],
 )
 touches = proof.step(
     Eq(th.Trace((A - Z).T @ Z), s * norm_Z),
     "So the plane touches the penalty at Z.",
-    *(full.summed(k), A, Z, g, norm_Z, svd_A),
+    by=[full.summed(k), A, Z, g, norm_Z, svd_A],
 )
 stays = proof.step(
     ForAll(k, Eq(Indicator(zeta[k] > 0), Indicator(sigma[k] > s))),
     "A value stays exactly when it exceeds the step.",
-    zeta,
+    by=[zeta],
 )
-proof.qed("Complete the square, and count.", tangent, touches, stays.summed(k), rank)
+proof.qed("Complete the square, and count.", by=[tangent, touches, stays.summed(k), rank])
 
 
 # Evidence

@@ -49,26 +49,28 @@ proof = claim.proof()
 rival = proof.lemma(
     "total-expectation",
     "Find how often f is right one input at a time.",
-    *(p, eta),
+    by=[p, eta],
     g=lambda x, k: th.Indicator(Eq(k, f[x])),
 )
-any_risk = proof.step(Eq(R, 1 - E(eta[X, f[X]])), "Only the class that f names counts.", rival, R)
+any_risk = proof.step(
+    Eq(R, 1 - E(eta[X, f[X]])), "Only the class that f names counts.", by=[rival, R]
+)
 best = proof.lemma(
     "total-expectation",
     "Do the same for the Bayes classifier.",
-    *(p, eta),
+    by=[p, eta],
     g=lambda x, k: th.Indicator(Eq(k, f_star[x])),
 )
 best_risk = proof.step(
-    Eq(R_star, 1 - E(eta[X, f_star[X]])), "Again one class counts.", best, R_star
+    Eq(R_star, 1 - E(eta[X, f_star[X]])), "Again one class counts.", by=[best, R_star]
 )
 here = proof.step(
-    eta[X, f[X]] <= eta[X, f_star[X]], "The class that f names is no more probable.", likeliest
+    eta[X, f[X]] <= eta[X, f_star[X]], "The class that f names is no more probable.", by=[likeliest]
 )
 top = proof.step(
-    Eq(eta[X, f_star[X]], Sup(eta[X, k], k)), "The Bayes class attains the maximum.", likeliest
+    Eq(eta[X, f_star[X]], Sup(eta[X, k], k)), "The Bayes class attains the maximum.", by=[likeliest]
 )
-proof.qed("Take expectations.", any_risk, best_risk, here.expected(), top.expected())
+proof.qed("Take expectations.", by=[any_risk, best_risk, here.expected(), top.expected()])
 
 
 # Evidence

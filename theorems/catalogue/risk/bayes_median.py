@@ -57,48 +57,50 @@ a = th.Variable("a")
 law_at_x = proof.lemma(
     "total-expectation",
     "The conditional probabilities are non-negative and add up to 1.",
-    *(p, eta),
+    by=[p, eta],
     Y=J,
     g=lambda x, k: y[k],
 )
-signs = proof.step(ForAll((x, k), eta[x, k] >= 0), "In particular, none is negative.", law_at_x)
-ones = proof.step(ForAll(x, Eq(Sum(eta[x, k], k), 1)), "And they add up to 1.", law_at_x)
+signs = proof.step(
+    ForAll((x, k), eta[x, k] >= 0), "In particular, none is negative.", by=[law_at_x]
+)
+ones = proof.step(ForAll(x, Eq(Sum(eta[x, k], k), 1)), "And they add up to 1.", by=[law_at_x])
 change = eta[x, k] * (abs(y[k] - a) - abs(y[k] - m[x]))
 up = proof.step(
     ForAll((x, a, k), change >= eta[x, k] * (a - m[x]) * (1 - 2 * above)),
     "Moving up from m to a can gain only on the labels above m, and loses on the others.",
-    signs,
+    by=[signs],
 )
 down = proof.step(
     ForAll((x, a, k), change >= eta[x, k] * (m[x] - a) * (1 - 2 * below)),
     "Likewise for moving down.",
-    signs,
+    by=[signs],
 )
 r = proof.let("r", Sum(eta[x, k] * abs(y[k] - a), k), "the conditional risk", of=(x, a))
 no_gain_up = proof.step(
     ForAll((x, a), th.Implies(a >= m[x], r(x, m[x]) <= r(x, a))),
     "Sum over the labels: at most half of the weight gains from moving up.",
-    *(up.summed(k), high_enough, ones, r),
+    by=[up.summed(k), high_enough, ones, r],
 )
 no_gain_down = proof.step(
     ForAll((x, a), th.Implies(a <= m[x], r(x, m[x]) <= r(x, a))),
     "And at most half of it gains from moving down.",
-    *(down.summed(k), low_enough, ones, r),
+    by=[down.summed(k), low_enough, ones, r],
 )
 pointwise = proof.step(
     ForAll((x, a), r(x, m[x]) <= r(x, a)),
     "So m minimises the conditional risk.",
-    *(no_gain_up, no_gain_down),
+    by=[no_gain_up, no_gain_down],
 )
 optimal = proof.lemma(
     "pointwise-minimizer",
     "A pointwise minimiser is optimal.",
-    *(p, eta, r, pointwise, R, R_star, Y),
+    by=[p, eta, r, pointwise, R, R_star, Y],
     Y=J,
     f_star=m,
     loss=lambda k, a: abs(y[k] - a),
 )
-proof.qed("That is the claim.", optimal)
+proof.qed("That is the claim.", by=[optimal])
 
 
 # Evidence

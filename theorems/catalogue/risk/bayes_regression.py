@@ -56,44 +56,43 @@ h = th.Variable("h", M)
 scatter = proof.lemma(
     "total-expectation",
     "Average the squared scatter one input at a time.",
-    *(p, eta),
+    by=[p, eta],
     Y=J,
     g=lambda x, k: (y[k] - m[x]) ** 2,
 )
 floor = proof.step(
-    Eq(R_star, E(v[X])), "At each input that is the conditional variance.", scatter, R_star, Y, v
+    Eq(R_star, E(v[X])),
+    "At each input that is the conditional variance.",
+    by=[scatter, R_star, Y, v],
 )
 cross = proof.lemma(
     "total-expectation",
     "Do the same for the scatter times any function h of the input.",
-    *(p, eta),
+    by=[p, eta],
     Y=J,
     g=lambda x, k: (y[k] - m[x]) * h[x],
 )
 centred = proof.step(
     ForAll(x, Eq(Sum(eta[x, k] * (y[k] - m[x]), k), 0)),
     "At each input the scatter averages to 0.",
-    m,
-    scatter,
+    by=[m, scatter],
 )
 vanishes = proof.step(
     ForAll(h, Eq(Sum(eta[X, k] * (y[k] - m[X]), k) * h[X], 0)),
     "The factor h does not change that.",
-    centred.at(X),
+    by=[centred.at(X)],
 )
 orthogonal = proof.step(
     ForAll(h, Eq(E((Y - m[X]) * h[X]), 0)),
     "So the product has mean 0.",
-    cross,
-    vanishes.expected(),
-    Y,
+    by=[cross, vanishes.expected(), Y],
 )
 split = proof.step(
     Eq(R, R_star + distance),
     "Expand the square about m; the cross term is such a product.",
-    *(R, R_star, orthogonal.at(f), orthogonal.at(m)),
+    by=[R, R_star, orthogonal.at(f), orthogonal.at(m)],
 )
-proof.qed("The last term is the mean of a square, so it is never negative.", split, floor)
+proof.qed("The last term is the mean of a square, so it is never negative.", by=[split, floor])
 
 
 # Evidence
@@ -156,7 +155,8 @@ projection = claim.remark(
 )
 projection.conclude(Eq(E((Y - m[X]) * f[X]), 0), Eq(E(Y**2), E(m[X] ** 2) + R_star))
 projection.proof().qed(
-    "The scatter is orthogonal to f, and to m itself.", orthogonal.at(f), orthogonal.at(m), R_star
+    "The scatter is orthogonal to f, and to m itself.",
+    by=[orthogonal.at(f), orthogonal.at(m), R_star],
 )
 projection.example("The same two inputs.", regression, **uneven)
 projection.search("Tables of up to 3 inputs and 4 labels.", regression, **problems)
@@ -178,14 +178,16 @@ offset = proof.let("d", m[x] - f[x] - E(noise), "how far m is from f plus the me
 unrelated = proof.step(
     Eq(E((noise - E(noise)) * offset[X]), 0),
     "The centred noise is uncorrelated with any function of the input.",
-    independent,
+    by=[independent],
 )
 rest = proof.step(
-    Eq(Y - m[X], noise - E(noise) - offset[X]), "Write the scatter by the noise.", noise, offset
+    Eq(Y - m[X], noise - E(noise) - offset[X]),
+    "Write the scatter by the noise.",
+    by=[noise, offset],
 )
 proof.qed(
     "The scatter is orthogonal to d as well, so d adds nothing.",
-    *(rest, unrelated, orthogonal.at(offset), R_star, sigma2),
+    by=[rest, unrelated, orthogonal.at(offset), R_star, sigma2],
 )
 shifted = {"counts": [[1, 0, 1, 0], [0, 1, 0, 1]], "labels": [-1, 0, 1, 2], "predictor": [0, 1]}
 additive.example("Y is X plus or minus 1.", regression, **shifted)

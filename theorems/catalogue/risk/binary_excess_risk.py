@@ -68,29 +68,29 @@ h = th.Variable("h", M)
 tower = proof.lemma(
     "total-expectation",
     "Find the risk of any classifier h one input at a time.",
-    *(p, q),
+    by=[p, q],
     K=2,
     eta=th.Array(th.Array(q(x, k), k), x),
     g=lambda x, k: Indicator(Ne(k, h[x])),
 )
-one = proof.step(ForAll(x, Eq(q(x, 1), eta[x])), "The label 1 has the probability η.", q, eta)
-zero = proof.step(ForAll(x, Eq(q(x, 0), 1 - eta[x])), "The label 0 has the rest.", tower, one)
+one = proof.step(ForAll(x, Eq(q(x, 1), eta[x])), "The label 1 has the probability η.", by=[q, eta])
+zero = proof.step(ForAll(x, Eq(q(x, 0), 1 - eta[x])), "The label 0 has the rest.", by=[tower, one])
 risk = proof.step(
     ForAll(h, Eq(E(Indicator(Ne(Y, h[X]))), E(wrong(h)))),
     "Write out the sum over the two labels.",
-    *(tower, one, zero),
+    by=[tower, one, zero],
 )
 least = proof.step(
-    Eq(wrong(f_star), rarer), "The Bayes classifier errs on the rarer label.", majority.at(X)
+    Eq(wrong(f_star), rarer), "The Bayes classifier errs on the rarer label.", by=[majority.at(X)]
 )
 extra = proof.step(
     Eq(wrong(f) - wrong(f_star), margin * disagree),
     "Where f disagrees, it errs on the commoner label instead.",
-    majority.at(X),
+    by=[majority.at(X)],
 )
 proof.qed(
     "Take expectations.",
-    *(risk.at(f), risk.at(f_star), least.expected(), extra.expected(), R, R_star),
+    by=[risk.at(f), risk.at(f_star), least.expected(), extra.expected(), R, R_star],
 )
 
 

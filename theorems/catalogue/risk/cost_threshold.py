@@ -74,37 +74,37 @@ h = th.Variable("h", M)
 tower = proof.lemma(
     "total-expectation",
     "Find the risk of any classifier h one input at a time.",
-    *(p, q),
+    by=[p, q],
     K=2,
     eta=th.Array(th.Array(q(x, k), k), x),
     g=lambda x, k: loss(k, h[x]),
 )
-one = proof.step(ForAll(x, Eq(q(x, 1), eta[x])), "The label 1 has the probability η.", q, eta)
-zero = proof.step(ForAll(x, Eq(q(x, 0), 1 - eta[x])), "The label 0 has the rest.", tower, one)
+one = proof.step(ForAll(x, Eq(q(x, 1), eta[x])), "The label 1 has the probability η.", by=[q, eta])
+zero = proof.step(ForAll(x, Eq(q(x, 0), 1 - eta[x])), "The label 0 has the rest.", by=[tower, one])
 risk = proof.step(
     ForAll(h, Eq(E(loss(Y, h[X])), E(cost(h)))),
     "Write out the sum over the two labels.",
-    *(tower, one, zero, loss),
+    by=[tower, one, zero, loss],
 )
 above = proof.step(
     Implies(if_one < if_zero, eta[X] > t),
     "Where predicting 1 is cheaper, η is above t.",
-    t,
-    positive,
+    by=[t, positive],
 )
 below = proof.step(
     Implies(if_one > if_zero, eta[X] < t),
     "Where predicting 0 is cheaper, η is below t.",
-    t,
-    positive,
+    by=[t, positive],
 )
 least = proof.step(
-    Eq(cost(f_star), cheaper), "So the rule takes the cheaper decision.", above, below, rule.at(X)
+    Eq(cost(f_star), cheaper),
+    "So the rule takes the cheaper decision.",
+    by=[above, below, rule.at(X)],
 )
 rival = proof.step(cheaper <= cost(f), "Any classifier takes one of the two decisions.")
 proof.qed(
     "Take expectations.",
-    *(risk.at(f), risk.at(f_star), least.expected(), rival.expected(), R, R_star),
+    by=[risk.at(f), risk.at(f_star), least.expected(), rival.expected(), R, R_star],
 )
 
 

@@ -44,20 +44,22 @@ claim.conclude(unbiased, variance, P(far) <= v / (n * epsilon**2))
 
 # Proof
 proof = claim.proof()
-mean = proof.step(unbiased, "Each term of the mean has expectation R.", R_hat, R, fixed, one_law)
+mean = proof.step(
+    unbiased, "Each term of the mean has expectation R.", by=[R_hat, R, fixed, one_law]
+)
 spread = proof.step(
     variance,
     "Independent terms have no covariance, which leaves n terms of v/n² each.",
-    *(R_hat, v, fixed, one_law, independent),
+    by=[R_hat, v, fixed, one_law, independent],
 )
 markov = proof.step(
     epsilon**2 * th.Indicator(far) <= (R_hat - R) ** 2,
     "Where the estimate is off by ε, its squared error is at least ε².",
-    positive,
+    by=[positive],
 )
 proof.qed(
     "Take expectations: the mean squared error is the variance.",
-    *(markov.expected(), mean, spread, positive),
+    by=[markov.expected(), mean, spread, positive],
 )
 
 

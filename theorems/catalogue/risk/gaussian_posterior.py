@@ -62,32 +62,32 @@ split = prior / (1 - prior) * (Exp(e1) / Exp(e0))
 densities = proof.step(
     th.And(Eq(p0, c(A0) * Exp(e0)), Eq(p1, c(A0) * Exp(e1))),
     "The densities have the same constant.",
-    *(p0, p1, e0, e1, shared),
+    by=[p0, p1, e0, e1, shared],
 )
-divisor = proof.step(p0 > 0, "It is positive.", densities, proper)
-cancel = proof.step(Eq(p1 / p0, Exp(e1) / Exp(e0)), "So it cancels.", densities, proper)
+divisor = proof.step(p0 > 0, "It is positive.", by=[densities, proper])
+cancel = proof.step(Eq(p1 / p0, Exp(e1) / Exp(e0)), "So it cancels.", by=[densities, proper])
 ratio = proof.step(
     Eq(odds, prior / (1 - prior) * (p1 / p0), split),
     "Put that into the odds.",
-    *(odds, cancel, divisor, both),
+    by=[odds, cancel, divisor, both],
 )
-some = proof.step(odds > 0, "The odds are positive.", ratio, both)
+some = proof.step(odds > 0, "The odds are positive.", by=[ratio, both])
 logarithm = proof.step(
-    Eq(L, Log(split), Log(prior / (1 - prior)) + e1 - e0), "Take the logarithm.", L, ratio, both
+    Eq(L, Log(split), Log(prior / (1 - prior)) + e1 - e0),
+    "Take the logarithm.",
+    by=[L, ratio, both],
 )
 affine = proof.step(
     Eq(e1 - e0, w @ x - w @ (mu0 + mu1) / 2),
     "The term that is quadratic in x is the same in both exponents.",
-    *(e0, e1, w, shared, symmetric),
+    by=[e0, e1, w, shared, symmetric],
 )
 back = proof.step(
     Eq(Exp(L), odds),
     "The exponential undoes the logarithm.",
-    L,
-    some,
-    th.law("exp-of-log").at(odds),
+    by=[L, some, th.law("exp-of-log").at(odds)],
 )
-proof.qed("Collect the terms without x.", logarithm, affine, b, back, eta)
+proof.qed("Collect the terms without x.", by=[logarithm, affine, b, back, eta])
 
 
 # Evidence

@@ -53,20 +53,20 @@ proof = claim.proof()
 rival = proof.lemma(
     "total-expectation",
     "The risk of f is its mean conditional risk.",
-    *(p, eta),
+    by=[p, eta],
     g=lambda x, k: loss(k, f[x]),
 )
 best = proof.lemma(
     "total-expectation",
     "So is that of the minimiser.",
-    *(p, eta),
+    by=[p, eta],
     g=lambda x, k: loss(k, f_star[x]),
 )
-difference = proof.step(excess, "Subtract.", rival, best, R, R_star, r)
+difference = proof.step(excess, "Subtract.", by=[rival, best, R, R_star, r])
 here = proof.step(
-    r(X, f_star[X]) <= r(X, f[X]), "Whichever input occurs, f does no better there.", minimiser
+    r(X, f_star[X]) <= r(X, f[X]), "Whichever input occurs, f does no better there.", by=[minimiser]
 )
-proof.qed("So the mean excess is not negative.", difference, here.expected())
+proof.qed("So the mean excess is not negative.", by=[difference, here.expected()])
 
 # Evidence
 LOSSES = {"squared": impl.squared_loss, "absolute": impl.absolute_loss, "0-1": impl.zero_one_loss}

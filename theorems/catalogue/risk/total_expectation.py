@@ -44,50 +44,58 @@ hit = proof.let(
     "I", Indicator(Eq(X, x)) * Indicator(Eq(Y, k)), "1 for the pair that occurs", at=(x, k)
 )
 joint = proof.let("q", E(hit[x, k]), "the joint probability", at=(x, k))
-cell = proof.step(ForAll((x, k), hit[x, k] >= 0), "An indicator is never negative.", hit)
+cell = proof.step(ForAll((x, k), hit[x, k] >= 0), "An indicator is never negative.", by=[hit])
 positive = proof.step(
-    ForAll((x, k), joint[x, k] >= 0), "So neither is a probability.", cell.expected(), joint
+    ForAll((x, k), joint[x, k] >= 0), "So neither is a probability.", by=[cell.expected(), joint]
 )
 one_label = proof.step(
-    ForAll(x, Eq(Sum(hit[x, k], k), Indicator(Eq(X, x)))), "Exactly one label occurs.", hit
+    ForAll(x, Eq(Sum(hit[x, k], k), Indicator(Eq(X, x)))), "Exactly one label occurs.", by=[hit]
 )
 row = proof.step(
-    ForAll(x, Eq(Sum(joint[x, k], k), p[x])), "Take expectations.", one_label.expected(), joint, p
+    ForAll(x, Eq(Sum(joint[x, k], k), p[x])),
+    "Take expectations.",
+    by=[one_label.expected(), joint, p],
 )
 small = proof.step(
-    ForAll((x, k), joint[x, k] <= p[x]), "A term is at most its sum.", positive.one_term(k), row
+    ForAll((x, k), joint[x, k] <= p[x]),
+    "A term is at most its sum.",
+    by=[positive.one_term(k), row],
 )
 quotient = proof.step(
     ForAll((x, k), Eq(eta[x, k], th.Cases((joint[x, k] / p[x], p[x] > 0), otherwise=1 / K))),
     "Write the conditional probability in this notation.",
-    *(eta, joint, hit),
+    by=[eta, joint, hit],
 )
 product = proof.step(
     ForAll((x, k), Eq(joint[x, k], p[x] * eta[x, k])),
     "Multiply back; at an input of probability zero both sides are 0.",
-    *(quotient, positive, small),
+    by=[quotient, positive, small],
 )
-signs = proof.step(nonnegative, "Each case is non-negative.", quotient, positive)
-ones = proof.step(normalised, "In each case the K terms add up to 1.", quotient, row)
+signs = proof.step(nonnegative, "Each case is non-negative.", by=[quotient, positive])
+ones = proof.step(normalised, "In each case the K terms add up to 1.", by=[quotient, row])
 one_pair = proof.step(
-    Eq(Sum(Sum(hit[x, k] * g(x, k), k), x), g(X, Y)), "Only the pair that occurs counts.", hit
+    Eq(Sum(Sum(hit[x, k] * g(x, k), k), x), g(X, Y)), "Only the pair that occurs counts.", by=[hit]
 )
 table = proof.step(
     Eq(E(g(X, Y)), Sum(Sum(joint[x, k] * g(x, k), k), x)),
     "So an expectation is a sum over the joint table.",
-    *(one_pair.expected(), joint),
+    by=[one_pair.expected(), joint],
 )
-rows = proof.step(Eq(E(g(X, Y)), Sum(p[x] * c[x], x)), "Sum each row first.", table, product, c)
+rows = proof.step(
+    Eq(E(g(X, Y)), Sum(p[x] * c[x], x)), "Sum each row first.", by=[table, product, c]
+)
 one_input = proof.step(
-    Eq(Sum(Sum(hit[x, k] * c[x], k), x), c[X]), "For c too, only the pair that occurs counts.", hit
+    Eq(Sum(Sum(hit[x, k] * c[x], k), x), c[X]),
+    "For c too, only the pair that occurs counts.",
+    by=[hit],
 )
 second = proof.step(
     Eq(E(c[X]), Sum(Sum(joint[x, k], k) * c[x], x)),
     "So its expectation is a sum over the table as well.",
-    *(one_input.expected(), joint),
+    by=[one_input.expected(), joint],
 )
-outer = proof.step(Eq(E(c[X]), Sum(p[x] * c[x], x)), "Each row adds up to p.", second, row)
-proof.qed("Join the two equations.", rows, outer, signs, ones)
+outer = proof.step(Eq(E(c[X]), Sum(p[x] * c[x], x)), "Each row adds up to p.", by=[second, row])
+proof.qed("Join the two equations.", by=[rows, outer, signs, ones])
 
 
 # Evidence

@@ -42,30 +42,31 @@ claim.conclude(Eq(L, 2 * x - 2), th.Iff(eta > Fraction(1, 2), x > 1))
 
 # Proof
 proof = claim.proof()
-positive = proof.step(th.And(p0 > 0, p1 > 0), "Both densities are positive.", first, second, phi)
+positive = proof.step(
+    th.And(p0 > 0, p1 > 0), "Both densities are positive.", by=[first, second, phi]
+)
 ratio = proof.step(
     Eq(odds, Exp(-((x - 2) ** 2) / 2) / Exp(-(x**2) / 2)),
     "The priors and the constants cancel.",
-    *(odds, equal, first, second, phi),
+    by=[odds, equal, first, second, phi],
 )
 line = proof.step(
     Eq(L, Log(Exp(-((x - 2) ** 2) / 2) / Exp(-(x**2) / 2)), 2 * x - 2),
     "Take the logarithm: x² cancels too.",
-    *(L, ratio),
+    by=[L, ratio],
 )
-some = proof.step(odds > 0, "The odds are positive.", ratio)
+some = proof.step(odds > 0, "The odds are positive.", by=[ratio])
 even = proof.step(
     th.Iff(odds > 1, L > 0),
     "The logarithm is increasing, and zero at 1.",
-    *(L, some, th.law("log-increasing").at(odds, 1)),
+    by=[L, some, th.law("log-increasing").at(odds, 1)],
 )
 likelier = proof.step(
     th.Iff(eta > Fraction(1, 2), odds > 1),
     "Class 1 is the likelier one when its odds exceed 1.",
-    eta,
-    some,
+    by=[eta, some],
 )
-proof.qed("The line 2x − 2 is positive to the right of 1.", line, even, likelier)
+proof.qed("The line 2x − 2 is positive to the right of 1.", by=[line, even, likelier])
 
 
 # Evidence
@@ -116,9 +117,11 @@ proof = risk.proof()
 cases = proof.step(
     Eq(wrong, (1 - Y) * Indicator(Z > 1) + Y * Indicator(Z <= -1)),
     "The rule errs when the noise carries the input across the threshold.",
-    *(wrong, X),
+    by=[wrong, X],
 )
-proof.qed("Either class does so with probability Φ(−1).", cases.expected(), R_star, apart, tails)
+proof.qed(
+    "Either class does so with probability Φ(−1).", by=[cases.expected(), R_star, apart, tails]
+)
 
 normal_cdf = np.vectorize(lambda z: (1 + math.erf(z / math.sqrt(2))) / 2)
 

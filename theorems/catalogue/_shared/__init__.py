@@ -1,0 +1,1 @@
+"""Models and figures that several claims use."""

@@ -1,0 +1,1 @@
+"""The shared vocabulary of statistical learning. docs/theory.md is its reference."""
