@@ -8,8 +8,8 @@ Proofs and stored instances do not depend on the seed, so they are not repeated.
 import sys
 
 from theorems import Simulation, catalogue
-from theorems.checks import Settings, run_task, tasks_of
-from theorems.workers import spread
+from theorems.running.checks import Settings, run_task, tasks_of
+from theorems.support.workers import spread
 
 
 def surprises(id: str, seeds: int) -> tuple[int, list[str]]:

@@ -19,9 +19,10 @@ from joblib import Parallel, delayed
 from soundness_oracles import Model, z3_refutes
 from soundness_steps import FAMILIES, random_step
 
-from theorems.symbolic import work
-from theorems.symbolic.kernel import Kernel
-from theorems.symbolic.proof import Assumption, Statement, Step
+from theorems.kernel.checking import Kernel
+from theorems.language.statements import Assumption, Statement, Step
+from theorems.prover.tableau import PROPOSERS
+from theorems.support import work
 
 #: Far below the kernel's own limit, so that a false step is given up soon.
 MAX_WORK = 40_000
@@ -34,7 +35,7 @@ _model = cache(Model)
 def is_accepted(facts, goal, rule):
     assumptions = tuple(Assumption(f"fact-{k}", fact, "") for k, fact in enumerate(facts))
     cites = (*map(rule, assumptions[:1]), *assumptions[1:]) if rule else assumptions
-    kernel = Kernel(Statement((), assumptions, goal), lookup=None)
+    kernel = Kernel(Statement((), assumptions, goal), None, PROPOSERS)
     return kernel.check([Step("step", "It follows.", cites, goal)])[0].problem is None
 
 

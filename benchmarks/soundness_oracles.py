@@ -10,8 +10,12 @@ from fractions import Fraction
 
 import numpy as np
 
-COMPARISONS = {op: getattr(operator, op) for op in ("eq", "ne", "le", "lt", "ge", "gt")}
-ARITHMETIC = {op: getattr(operator, op) for op in ("add", "sub", "mul", "neg")}
+from theorems.language import operators as ops
+
+COMPARISONS = {
+    op: getattr(operator, op.name) for op in (ops.EQ, ops.NE, ops.LE, ops.LT, ops.GE, ops.GT)
+}
+ARITHMETIC = {op: getattr(operator, op.name) for op in (ops.ADD, ops.SUB, ops.MUL, ops.NEG)}
 OUTCOMES = list(itertools.product((0, 1), repeat=2))
 VALUES = (-1, 0, 0, 1, 1, 2)
 
@@ -24,23 +28,23 @@ def z3_refutes(facts, goal):
         return z3.If(rest[0], value, pick(*rest[1:])) if rest else value
 
     operators = ARITHMETIC | {
-        "div": lambda a, b: z3.If(b == 0, 0, a / b),
-        "abs": lambda a: z3.If(a < 0, -a, a),
-        "max": lambda a, b: z3.If(a < b, b, a),
-        "min": lambda a, b: z3.If(a < b, a, b),
-        "indicator": lambda a: z3.If(a, z3.RealVal(1), z3.RealVal(0)),
-        "cases": pick,
-        "and": z3.And,
-        "or": z3.Or,
-        "not": z3.Not,
-        "implies": z3.Implies,
-        "iff": operator.eq,
+        ops.DIV: lambda a, b: z3.If(b == 0, 0, a / b),
+        ops.ABS: lambda a: z3.If(a < 0, -a, a),
+        ops.MAX: lambda a, b: z3.If(a < b, b, a),
+        ops.MIN: lambda a, b: z3.If(a < b, a, b),
+        ops.INDICATOR: lambda a: z3.If(a, z3.RealVal(1), z3.RealVal(0)),
+        ops.CASES: pick,
+        ops.AND: z3.And,
+        ops.OR: z3.Or,
+        ops.NOT: z3.Not,
+        ops.IMPLIES: z3.Implies,
+        ops.IFF: operator.eq,
     }
 
     def convert(node):
-        if node.op in ("number", "symbol"):
-            return z3.RealVal(node.value) if node.op == "number" else z3.Real(node.name)
-        if node.op == "pow":
+        if node.op in (ops.NUMBER, ops.SYMBOL):
+            return z3.RealVal(node.value) if node.op is ops.NUMBER else z3.Real(node.name)
+        if node.op is ops.POW:
             factors = [convert(node.args[0])] * int(node.args[1].value)
             return math.prod(factors, start=z3.RealVal(1))
         return (operators | COMPARISONS)[node.op](*map(convert, node.args))
@@ -107,14 +111,14 @@ class Model:
         return sum(value * weight for value, weight in zip(products, self.weights, strict=True))
 
     def _about_laws(self, op, args, bound):
-        if op in ("E", "prob"):
+        if op in (ops.E, ops.PROB):
             return self._mean(args, bound)
-        if op in ("var", "cov"):
+        if op in (ops.VAR, ops.COV):
             means = self._mean(args[:1], bound) * self._mean(args[-1:], bound)
             return self._mean([args[0], args[-1]], bound) - means
-        if op == "fixed":
+        if op is ops.FIXED:
             return len(self._law(args, bound)) == 1
-        if op == "samelaw":
+        if op is ops.SAMELAW:
             return self._law(args[:1], bound) == self._law(args[1:], bound)
         joint = self._law(args, bound)
         if len(args) == 1:
@@ -130,20 +134,20 @@ class Model:
 
     def at(self, node, outcome, bound):
         op, args = node.op, node.args
-        if op == "number":
+        if op is ops.NUMBER:
             return node.value
-        if op == "symbol":
+        if op is ops.SYMBOL:
             if node not in bound and node not in self.values:
                 self.values[node] = self._draw(node)
             return bound[node] if node in bound else self.values[node][outcome]
-        if op in ("E", "prob", "var", "cov", "fixed", "independent", "samelaw"):
+        if op in (ops.E, ops.PROB, ops.VAR, ops.COV, ops.FIXED, ops.INDEPENDENT, ops.SAMELAW):
             return self._about_laws(op, args, bound)
         if op in _BINDERS:
             over, below = args[0].over, args[0].below
             choices = range(self._size(below)) if over is None else self.at(over, 0, {})
             return _BINDERS[op]([self.at(args[1], outcome, bound | {args[0]: c}) for c in choices])
         values = [self.at(arg, outcome, bound) for arg in args]
-        if op == "call":
+        if op is ops.CALL:
             text = f"{self.seed} {args[0].name} {list(map(str, _flat(tuple(values))))}"
             return VALUES[zlib.adler32(text.encode()) * 7919 % 65521 % len(VALUES)]
         if op in COMPARISONS:
@@ -162,35 +166,35 @@ def _cases(value, *rest):
 
 
 _BINDERS = {
-    "sum": sum,
-    "product": math.prod,
-    "sup": max,
-    "inf": min,
-    "forall": all,
-    "exists": any,
-    "array": lambda entries: np.array(entries, object),
+    ops.SUM: sum,
+    ops.PRODUCT: math.prod,
+    ops.SUP: max,
+    ops.INF: min,
+    ops.FORALL: all,
+    ops.EXISTS: any,
+    ops.ARRAY: lambda entries: np.array(entries, object),
 }
 _OPERATORS = ARITHMETIC | {
-    "div": lambda a, b: a * (1 / Fraction(b) if b else 0),
-    "pow": lambda a, b: a ** int(b),
-    "abs": abs,
-    "max": max,
-    "min": min,
-    "indicator": int,
-    "cases": _cases,
-    "and": lambda *parts: all(parts),
-    "or": lambda *parts: any(parts),
-    "not": operator.not_,
-    "implies": lambda a, b: b or not a,
-    "iff": operator.eq,
-    "in": lambda member, members: member in members,
-    "matmul": np.dot,
-    "transpose": np.transpose,
-    "trace": np.trace,
-    "norm2": lambda a: np.sum(a * a),
-    "identity": lambda size: np.eye(int(size), dtype=int).astype(object),
-    "entry": lambda array, *at: array[tuple(map(int, at))],
-    "together": lambda *parts: parts,
-    "part": lambda sample, chosen: sample[chosen.astype(bool)],
-    "first": lambda sample, count: sample[: max(int(count), 0)],
+    ops.DIV: lambda a, b: a * (1 / Fraction(b) if b else 0),
+    ops.POW: lambda a, b: a ** int(b),
+    ops.ABS: abs,
+    ops.MAX: max,
+    ops.MIN: min,
+    ops.INDICATOR: int,
+    ops.CASES: _cases,
+    ops.AND: lambda *parts: all(parts),
+    ops.OR: lambda *parts: any(parts),
+    ops.NOT: operator.not_,
+    ops.IMPLIES: lambda a, b: b or not a,
+    ops.IFF: operator.eq,
+    ops.IN: lambda member, members: member in members,
+    ops.MATMUL: np.dot,
+    ops.TRANSPOSE: np.transpose,
+    ops.TRACE: np.trace,
+    ops.NORM2: lambda a: np.sum(a * a),
+    ops.IDENTITY: lambda size: np.eye(int(size), dtype=int).astype(object),
+    ops.ENTRY: lambda array, *at: array[tuple(map(int, at))],
+    ops.TOGETHER: lambda *parts: parts,
+    ops.PART: lambda sample, chosen: sample[chosen.astype(bool)],
+    ops.FIRST: lambda sample, count: sample[: max(int(count), 0)],
 }

@@ -5,9 +5,10 @@ A pattern gives its facts, its goal and, optionally, the rule through which the 
 
 import theorems as th
 from theorems import And, E, Eq, Exists, ForAll, Implies, Independent, Ne, Or, SameLaw, Sum
-from theorems.errors import StatementError
-from theorems.symbolic.substitution import substitute
-from theorems.symbolic.terms import BINDERS, Number, Symbol, make
+from theorems.language import operators as ops
+from theorems.language.substitution import substitute
+from theorems.language.terms import Number, Symbol, make
+from theorems.support.errors import StatementError
 
 n, p, F = th.Size("n"), th.Size("p"), th.Set("F")
 i, j, k, f = th.Index("i", n), th.Index("j", n), th.Index("k", p), th.Variable("f", over=F)
@@ -19,13 +20,13 @@ g, h = th.Function("g", fixed=True), th.Function("h")
 
 _SIMILAR = [(a, b, c, X, Y, Z), (i, j, J), (S, T, v, w), (A, B, M), (g, h), (n, p)]
 _SWAPS = [
-    ("eq", "ne", "le", "lt", "ge", "gt"),
-    ("add", "sub", "mul"),
-    ("max", "min"),
-    ("sup", "inf", "sum", "product"),
-    ("forall", "exists"),
-    ("and", "or", "implies", "iff"),
-    ("independent", "samelaw"),
+    (ops.EQ, ops.NE, ops.LE, ops.LT, ops.GE, ops.GT),
+    (ops.ADD, ops.SUB, ops.MUL),
+    (ops.MAX, ops.MIN),
+    (ops.SUP, ops.INF, ops.SUM, ops.PRODUCT),
+    (ops.FORALL, ops.EXISTS),
+    (ops.AND, ops.OR, ops.IMPLIES, ops.IFF),
+    (ops.INDEPENDENT, ops.SAMELAW),
 ]
 
 
@@ -162,11 +163,11 @@ def damaged(rng, node):
             args
         ) == 2:
             return make(rng.choice(group), *args)
-        if node.op in ("E", "abs", "neg", "transpose"):
+        if node.op in (ops.E, ops.ABS, ops.NEG, ops.TRANSPOSE):
             return args[0]
-        if node.op == "matmul":
-            return make("matmul", *args[::-1])
-    place = 1 if node.op in BINDERS or node.op == "pow" else rng.randrange(len(args))
+        if node.op is ops.MATMUL:
+            return make(ops.MATMUL, *args[::-1])
+    place = 1 if node.op.binds or node.op is ops.POW else rng.randrange(len(args))
     args[place] = damaged(rng, args[place])
     return make(node.op, *args)
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from theorems.workers import one_thread
+from theorems.support.workers import one_thread
 
 
 def best_seconds(*runs: Callable[[], object], rounds: int = 7) -> list[float]:

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import settings
 
 import theorems
+from theorems.claims.builder import frozen
+from theorems.running.proving import checked_proof
 
 settings.register_profile("project", database=None, deadline=None, derandomize=True)
 settings.load_profile("project")
@@ -40,3 +42,43 @@ def cli(capsys, monkeypatch, tmp_path):
         return exit.value.code or 0, *capsys.readouterr()
 
     return run
+
+
+def _claim(conclusion, *facts):
+    claim = theorems.Claim("trial")
+    assumed = [claim.assume(f"fact-{k}", fact) for k, fact in enumerate(facts)]
+    claim.conclude(conclusion)
+    return claim, assumed
+
+
+@pytest.fixture
+def stated():
+    """`claim, assumptions = stated(conclusion, *facts)`."""
+    return _claim
+
+
+@pytest.fixture
+def rejection():
+    """Why a claim's proof is rejected, or None."""
+    return lambda claim: checked_proof(frozen(claim).main).rejection
+
+
+@pytest.fixture
+def problem():
+    """Why `goal` does not follow, or None. `rule` is applied to the first fact."""
+
+    def check(goal, *facts, rule=None, closing=False):
+        claim, cites = _claim(goal, *facts)
+        cites[:1] = map(rule, cites[:1]) if rule else cites[:1]
+        proof = claim.proof()
+        proof.qed("So.", *cites) if closing else proof.step(goal, "So.", *cites)
+        return checked_proof(frozen(claim).main).lines[-1].problem
+
+    return check
+
+
+@pytest.fixture
+def left_open(problem):
+    """Whether the kernel rejects a step because it does not follow, and not for a fault or a limit."""
+    reasons = ("it remains to show that", "the facts leave a case open")
+    return lambda *step, **options: (problem(*step, **options) or "").startswith(reasons)

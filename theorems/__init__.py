@@ -2,5 +2,8 @@
 
 import lazy_loader
 
+# These register the renderers through which results and claims print themselves.
+from theorems import report, running  # noqa: F401
+
 # The names are listed in __init__.pyi and imported on first use, so the command starts at once.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

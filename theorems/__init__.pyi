@@ -1,16 +1,16 @@
 from . import strategies
-from .claim import Claim, Fallacy
+from .claims.builder import Claim, Fallacy
+from .claims.figures import Bars, Dots, Line, Plot
+from .claims.proofs import law
 from .conformance.audit import audit
 from .conformance.procedure import check_procedure
 from .conformance.solver import check_solver
 from .conformance.splitter import check_splitter
-from .errors import UsageError
 from .evidence.mean import check_mean
 from .evidence.simulation import Simulation
 from .evidence.world import World
-from .figures import Bars, Dots, Line, Plot
-from .runner import verify
-from .symbolic.language import (
+from .language.terms import Formula, Term
+from .language.words import (
     And,
     Array,
     Cases,
@@ -54,8 +54,8 @@ from .symbolic.language import (
     Vector,
     pi,
 )
-from .symbolic.proof import law
-from .symbolic.terms import Formula, Term
+from .running.runner import verify
+from .support.errors import UsageError
 from .testing import as_tests
 
 __all__ = [

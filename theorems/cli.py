@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from theorems import catalogue, output
-from theorems.errors import UsageError
-from theorems.shadowing import PACKAGES, check_not_hidden
+from theorems import catalogue
+from theorems.support import output
+from theorems.support.errors import UsageError
+from theorems.support.shadowing import PACKAGES, check_not_hidden
 
 if TYPE_CHECKING:
-    from theorems.records import Run
+    from theorems.records.run import Run
 
 app = typer.Typer(
     help=(
@@ -137,7 +138,7 @@ def report(
     json: JsonPath = None,
 ) -> None:
     """Check claims, and write the report."""
-    from theorems import saved
+    from theorems.records import saved
     from theorems.report import site
 
     if saved_run and (claims or (seed, effort, jobs, cluster) != (0, Effort.normal, 1, None)):
@@ -168,12 +169,13 @@ def exercise(
     solution: Annotated[bool, typer.Option("--solution", help="Work it out exactly.")] = False,
 ) -> None:
     """Set two small problems: compute a quantity, and find the assumption that fails."""
+    from theorems.claims.builder import frozen
     from theorems.evidence.mean import check_seed
-    from theorems.exercises import exercises_for
     from theorems.report import terminal
+    from theorems.running.exercises import exercises_for
 
     check_seed(seed)
-    found = catalogue.get(claim)
+    found = frozen(catalogue.get(claim))
     terminal.show(
         terminal.exercises_view(
             f"{found.title} (seed {seed})", exercises_for(found, seed), solved=solution
@@ -194,7 +196,9 @@ def new(file: Annotated[Path, typer.Argument(metavar="FILE.py")]) -> None:
     if file.exists():
         raise UsageError(f"{file} already exists, and is left as it is.")
     claim_id = "-".join(re.findall("[a-z0-9]+", file.stem.lower()[:80])) or "my-claim"
-    starter = resources.files("theorems").joinpath("starter.py.txt").read_text(encoding="utf-8")
+    starter = (
+        resources.files("theorems.claims").joinpath("starter.py.txt").read_text(encoding="utf-8")
+    )
     output.write_files(file.parent, {file.name: starter.replace("CLAIM-ID", claim_id).encode()})
     typer.echo(f"Wrote {file}. Check it with: theorems verify {file}")
 
@@ -291,7 +295,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int, str], None]]:
 def _verified(
     claims: list[str], seed: int, effort: Effort, jobs: int, cluster: str | None
 ) -> "Run":
-    from theorems import runner
+    from theorems.running import runner
 
     settings = runner.checked_settings(seed, effort.value)  # type: ignore[arg-type]
     with progress_bar("Verifying") as progress:
@@ -299,7 +303,7 @@ def _verified(
 
 
 def _save(run: "Run", path: Path | None) -> None:
-    from theorems import saved
+    from theorems.records import saved
 
     if path:
         output.write_files(path.parent, {path.name: saved.encode(run)})

@@ -1,5 +1,5 @@
 """The whole catalogue as tests: `pytest --pyargs theorems`."""
 
-from theorems import as_tests
+from theorems.testing import as_tests
 
 test_claim = as_tests()

@@ -6,15 +6,17 @@ import os
 from collections.abc import Callable
 from functools import cache
 
-from theorems.assemble import assemble, command, source_of
-from theorems.checks import Settings, Task, run_task, tasks_of
-from theorems.claim import Claim
-from theorems.findings import findings_without_checks
-from theorems.loading import resolve
-from theorems.records import CheckResult, ClaimResult, Effort
+from theorems.claims.builder import Claim
+from theorems.claims.view import ClaimView
+from theorems.records.run import CheckResult, ClaimResult, Effort
 from theorems.report.plain import check_text, failure_text
-from theorems.runner import checked_settings, with_lemmas
-from theorems.workers import one_thread
+from theorems.running.assemble import assemble, command, source_of
+from theorems.running.checks import Settings, Task, run_task, tasks_of
+from theorems.running.findings import findings_without_checks
+from theorems.running.loading import resolve
+from theorems.running.proving import with_lemmas
+from theorems.running.runner import checked_settings
+from theorems.support.workers import one_thread
 
 
 def as_tests(
@@ -34,7 +36,7 @@ def as_tests(
     ]
 
     @pytest.mark.parametrize(("claim", "task"), items)
-    def test(claim: Claim, task: Task | None) -> None:
+    def test(claim: ClaimView, task: Task | None) -> None:
         with one_thread():
             if task is None:
                 result = _verified(claim, settings)
@@ -51,7 +53,7 @@ def as_tests(
     return test
 
 
-_results: dict[tuple[Claim, str, Settings], CheckResult] = {}
+_results: dict[tuple[ClaimView, str, Settings], CheckResult] = {}
 
 
 def _checked(task: Task, settings: Settings) -> CheckResult:
@@ -63,7 +65,7 @@ def _checked(task: Task, settings: Settings) -> CheckResult:
 
 
 @cache
-def _verified(claim: Claim, settings: Settings) -> ClaimResult:
+def _verified(claim: ClaimView, settings: Settings) -> ClaimResult:
     lemmas = {lemma: _verified(lemma, settings).verdict for lemma in with_lemmas([claim])[:-1]}
     found = findings_without_checks(claim, settings.seed)
     found.checks = [_checked(task, settings) for task in tasks_of(claim)]

@@ -5,7 +5,8 @@ from __future__ import annotations
 import abc
 import math
 import numbers
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +17,11 @@ from impl._checks import Array, finite_array
 EDGE = 1e-12
 
 
+#: The argument of a term, as a signed sum of vectors: {position: sign}.
+Argument = dict[int, int]
+Leaf = tuple[float, "Penalty", Argument]
+
+
 class Penalty(abc.ABC):
     """The base class of the penalties. The last axis holds the coefficients.
 
@@ -23,6 +29,9 @@ class Penalty(abc.ABC):
     >>> (L1() + 2.0 * Ridge())([[1, -2], [0, 1]])
     array([13.,  3.])
     """
+
+    #: WeightedSum, which is itself a penalty, and so is set where it is defined.
+    _weighted_sum: ClassVar[type]
 
     __array_ufunc__ = None  # Lets a NumPy number on the left of * reach __rmul__.
 
@@ -68,20 +77,20 @@ class Penalty(abc.ABC):
         return self._conjugate(rows).reshape(shape[:-1])[()]
 
     def __add__(self, other: Penalty) -> Penalty:
-        from impl.penalties._combined import WeightedSum
-
         if not isinstance(other, Penalty):
             return NotImplemented
-        return WeightedSum([(1, self), (1, other)])
+        return Penalty._weighted_sum([(1, self), (1, other)])
 
     def __mul__(self, weight: float) -> Penalty:
-        from impl.penalties._combined import WeightedSum
-
         if not isinstance(weight, numbers.Real):
             return NotImplemented
-        return WeightedSum([(weight, self)])
+        return Penalty._weighted_sum([(weight, self)])
 
     __rmul__ = __mul__
+
+    def _leaves(self, weight: float, argument: Argument, fresh: Iterator[int]) -> Iterator[Leaf]:
+        """Its simple terms. `fresh` gives positions for the hidden vectors that it needs."""
+        yield weight, self, argument
 
     def _rows(self, value: ArrayLike, name: str) -> tuple[Array, tuple[int, ...]]:
         array = finite_array(value, name, 1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from impl._checks import Array, number_in
 from impl.penalties import _splitting
-from impl.penalties._base import Penalty, soft_threshold
+from impl.penalties._base import Argument, Leaf, Penalty, soft_threshold
 from impl.penalties._separable import L0, L1, Separable
 
 
@@ -69,6 +69,10 @@ class WeightedSum(Penalty):
     def _value(self, beta: Array) -> Array:
         return sum((w * term._value(beta) for w, term in self.terms), np.zeros(len(beta)))
 
+    def _leaves(self, weight: float, argument: Argument, fresh: Iterator[int]) -> Iterator[Leaf]:
+        for factor, term in self.terms:
+            yield from term._leaves(weight * factor, argument, fresh)
+
     def _peeled(self) -> tuple[float, float, list[tuple[float, Penalty]]]:
         """The total weights of L1 and ridge, and the other terms."""
         elastic, others = np.zeros(2), []
@@ -122,6 +126,9 @@ class WeightedSum(Penalty):
             f"Cannot compute the conjugate of {self!r}: a sum needs either norms alone, "
             "or a term that grows faster than a norm, such as Ridge()."
         )
+
+
+Penalty._weighted_sum = WeightedSum
 
 
 @dataclass(frozen=True, init=False)
@@ -196,3 +203,9 @@ class InfConvolution(Penalty):
 
     def _conjugate(self, v: Array) -> Array:
         return np.sum([part._conjugate(v) for part in self.parts], axis=0)
+
+    def _leaves(self, weight: float, argument: Argument, fresh: Iterator[int]) -> Iterator[Leaf]:
+        own = [next(fresh) for _ in self.parts[1:]]
+        shares = [*({k: 1} for k in own), argument | dict.fromkeys(own, -1)]
+        for part, share in zip(self.parts, shares, strict=True):
+            yield from part._leaves(weight, share, fresh)

@@ -7,33 +7,12 @@ convolution. Each simple term is weight * g(rows of A @ z), and the first p rows
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from impl._checks import Array
 from impl.penalties._base import Penalty
-
-# The argument of a term, as a signed sum of the vectors in z: {position: sign}.
-Argument = dict[int, int]
-
-
-def _leaves(
-    penalty: Penalty, weight: float, argument: Argument, fresh: Iterator[int]
-) -> Iterator[tuple[float, Penalty, Argument]]:
-    from impl.penalties._combined import InfConvolution, WeightedSum
-
-    if isinstance(penalty, WeightedSum):
-        for factor, term in penalty.terms:
-            yield from _leaves(term, weight * factor, argument, fresh)
-    elif isinstance(penalty, InfConvolution):
-        own = [next(fresh) for _ in penalty.parts[1:]]
-        shares = [*({k: 1} for k in own), argument | dict.fromkeys(own, -1)]
-        for part, share in zip(penalty.parts, shares, strict=True):
-            yield from _leaves(part, weight, share, fresh)
-    else:
-        yield weight, penalty, argument
 
 
 class Lifted:
@@ -42,7 +21,7 @@ class Lifted:
         from scipy.sparse.linalg import splu
 
         fresh = itertools.count(1)
-        leaves = list(_leaves(penalty, 1, {0: 1}, fresh))
+        leaves = list(penalty._leaves(1, {0: 1}, fresh))
         vectors = next(fresh)
         blocks = [sparse.eye_array(p, vectors * p)]
         self.p, end = p, p

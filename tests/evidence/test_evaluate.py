@@ -5,9 +5,9 @@ import pytest
 
 import theorems as th
 from theorems import E, Eq, ForAll
-from theorems.errors import WorldError
 from theorems.evidence.evaluate import Evaluator
 from theorems.evidence.readings import comparisons, holds
+from theorems.support.errors import WorldError
 
 n = th.Size("n")
 i, j = th.Index("i", n), th.Index("j", n)

@@ -11,14 +11,18 @@ import typer
 
 import impl
 import theorems
-from theorems import audit_records, catalogue, cli, records, saved
-from theorems.checks import tasks_of
-from theorems.claim import Remark
+from theorems import catalogue, cli
+from theorems.claims.builder import Remark, frozen
+from theorems.claims.proofs import Proof
 from theorems.conformance.procedure import ProcedureResult
 from theorems.conformance.solver import SolverResult
 from theorems.conformance.splitter import SplitterResult
 from theorems.evidence.mean import MeanResult
-from theorems.symbolic.proof import Citable, Proof
+from theorems.language.citations import Citable
+from theorems.records import audit as audit_records
+from theorems.records import run as records
+from theorems.records import saved
+from theorems.running.checks import tasks_of
 
 HERE = Path(__file__).parent
 
@@ -70,9 +74,9 @@ def commands():
 def claims():
     for id, entry in catalogue.entries().items():
         yield f"claim {id} {entry.number or ''}".strip()
-        claim = catalogue.get(id)
-        for name, part in [(id, claim), *((f"{id}/{r.name}", r) for r in claim._remarks)]:
-            statement = part._statement()
+        claim = frozen(catalogue.get(id))
+        for name, part in [(id, claim.main), *((f"{id}/{r.name}", r) for r in claim.remarks)]:
+            statement = part.statement
             yield f"claim {name}: is stated"
             yield from (f"claim {name}: symbol {symbol.name}" for symbol in statement.symbols)
             yield from (f"claim {name}: assumption {a.name}" for a in statement.assumptions)
@@ -82,12 +86,12 @@ def claims():
 
 def parts_without(claim):
     """What `proof.lemma(claim, without=...)` gives depends on how the claim's proof is written."""
-    from theorems.proving import checked_proof
-    from theorems.symbolic.substitution import conjuncts
+    from theorems.language.substitution import conjuncts
+    from theorems.running.proving import checked_proof
 
-    statement = claim._statement()
+    statement = claim.main.statement
     for k, part in enumerate(conjuncts(statement.conclusion), 1):
-        lines = checked_proof(claim).lines
+        lines = checked_proof(claim.main).lines
         reaching = [n for n in lines if n.formula is not None and part in conjuncts(n.formula)]
         for assumption in statement.assumptions:
             if any(assumption.name not in line.basis.assumptions for line in reaching):

@@ -4,9 +4,10 @@ import msgspec
 import pytest
 
 import theorems as th
-from theorems import catalogue, output
-from theorems.records import Run
+from theorems import catalogue
+from theorems.records.run import Run
 from theorems.report import site
+from theorems.support import output
 
 MARKUP = '<script>window.ran = 1</script><img src=x onerror="ran = 1"> [a](b) *c* | $d$ & ```'
 

@@ -5,8 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from theorems import catalogue, output
+from theorems import catalogue
 from theorems.report import site
+from theorems.support import output
 
 PAGES = ["index", "book.glossary", "book.exercises", *catalogue.entries()]
 DRAWN = "[...document.querySelectorAll('figure')].every(figure => 'drawn' in figure.dataset)"

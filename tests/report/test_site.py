@@ -7,8 +7,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from theorems import catalogue, exercises, runner, saved
+from theorems import catalogue
+from theorems.records import saved
 from theorems.report import charts, site
+from theorems.running import exercises, runner
 
 FALSE_CLAIM = str(Path(__file__).parents[2] / "examples" / "mean_minimises_absolute_error.py")
 INTERACTIVE = [

@@ -13,10 +13,11 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from theorems.errors import UsageError
+from theorems.support.errors import UsageError
 
 if TYPE_CHECKING:
-    from theorems.claim import Claim
+    from theorems.claims.builder import Claim
+    from theorems.claims.view import ClaimView
 
 _FOLDER = Path(__file__).parent
 
@@ -74,5 +75,5 @@ def get(name: str) -> Claim:
     return importlib.import_module(known[name].module).claim
 
 
-def owns(claim: Claim) -> bool:
-    return claim.id in entries() and get(claim.id) is claim
+def owns(claim: ClaimView) -> bool:
+    return claim.id in entries() and get(claim.id) is claim.source

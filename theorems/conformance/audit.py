@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any
 
-from theorems.audit_records import Audit
-from theorems.errors import UsageError
+from theorems.records.audit import Audit
+from theorems.support.errors import UsageError
 
 
 def require_ml() -> None:

@@ -8,13 +8,14 @@ from pathlib import Path
 import msgspec
 
 from theorems import catalogue
-from theorems.assemble import stated
-from theorems.audit_records import Audit
+from theorems.claims.builder import frozen
 from theorems.conformance.auditing import run_audit
 from theorems.conformance.models import BUILT_IN, imported
 from theorems.conformance.table import column_named, read_table
-from theorems.errors import UsageError
+from theorems.records.audit import Audit
 from theorems.report.audit import answers, audit_page
+from theorems.running.assemble import stated
+from theorems.support.errors import UsageError
 
 
 def audit_table(
@@ -46,5 +47,7 @@ def audit_files(audit: Audit, title: str) -> dict[str, bytes]:
     linked = dict.fromkeys(id for answer in answers(audit) for id in answer.claims)
     return {
         "audit.json": msgspec.json.format(msgspec.json.encode(audit)) + b"\n",
-        "audit.html": audit_page(audit, title, [stated(catalogue.get(id)) for id in linked]),
+        "audit.html": audit_page(
+            audit, title, [stated(frozen(catalogue.get(id))) for id in linked]
+        ),
     }

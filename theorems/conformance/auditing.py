@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import is_classifier, is_regressor
 
-from theorems.audit_records import Audit, AuditFinding, ModelAudit, Selection
 from theorems.conformance import estimates, leaks
 from theorems.conformance.dataset import Dataset, handling_notes, prepare
 from theorems.conformance.fits import Model, deal, predictions
 from theorems.conformance.models import BUILT_IN, MAX_CATEGORIES, built_in
-from theorems.errors import UsageError
 from theorems.evidence.mean import check_seed, generator
 from theorems.evidence.numbers import Array
-from theorems.workers import one_thread, spread
+from theorems.records.audit import Audit, AuditFinding, ModelAudit, Selection
+from theorems.support.errors import UsageError
+from theorems.support.workers import one_thread, spread
 
 FOLDS = 5
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from theorems.errors import UsageError
+from theorems.support.errors import UsageError
 
 MISSING = ["", "-", "--", "–", "—", ".", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"]
 _UNIT = r"[$€£¥%円]"

@@ -11,8 +11,8 @@ from scipy import sparse
 
 from theorems.conformance.limits import MAX_CLASSES, MIN_ROWS, check_size
 from theorems.conformance.models import text_columns
-from theorems.errors import UsageError
 from theorems.evidence.numbers import Array
+from theorems.support.errors import UsageError
 
 _FEW_VALUES = 10
 

@@ -11,8 +11,8 @@ import numpy as np
 from sklearn.base import clone
 
 from theorems.conformance.dataset import Dataset, rows_of
-from theorems.errors import UsageError, crash_message
 from theorems.evidence.numbers import Array
+from theorems.support.errors import UsageError, crash_message
 
 
 def deal(units: Array, parts: int, rng: np.random.Generator) -> Array:

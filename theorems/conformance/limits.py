@@ -1,6 +1,6 @@
 """How large and how small a table may be."""
 
-from theorems.errors import UsageError
+from theorems.support.errors import UsageError
 
 MIN_ROWS = 15
 MAX_ROWS = 2_000_000

@@ -20,9 +20,9 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import impl
 from theorems.conformance.limits import MAX_KNN_ROWS
-from theorems.errors import UsageError, crash_message
 from theorems.evidence.numbers import Array
-from theorems.user_code import importing_from
+from theorems.support.errors import UsageError, crash_message
+from theorems.support.user_code import importing_from
 
 BUILT_IN = ("ols", "ridge", "knn", "tree", "logistic")
 MAX_CATEGORIES = 30

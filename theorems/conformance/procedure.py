@@ -12,8 +12,8 @@ from scipy import stats
 
 from impl._checks import number_in
 from theorems.conformance.result import Conformance, UserCodeFailed
-from theorems.errors import UsageError, crash_message
 from theorems.evidence.mean import check_seed, generator
+from theorems.support.errors import UsageError, crash_message
 
 _LOOKS = (12, 24, 48, 96, 192)
 #: The chance, if the scores are about normal, that an interval at any look misses.

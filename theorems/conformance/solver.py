@@ -15,10 +15,10 @@ from theorems.conformance.diagnosis import Path, diagnose
 from theorems.conformance.objective import Problem, applies, generated
 from theorems.conformance.reproduction import script, shrink
 from theorems.conformance.result import Conformance, UserCodeFailed
-from theorems.errors import UsageError, crash_message
 from theorems.evidence.mean import check_seed, generator
 from theorems.evidence.numbers import Array
-from theorems.workers import one_thread
+from theorems.support.errors import UsageError, crash_message
+from theorems.support.workers import one_thread
 
 Fit = Callable[[Array, Array, float], ArrayLike]
 MAX_CELLS = 5_000_000

@@ -15,9 +15,9 @@ import numpy as np
 
 import impl
 from theorems.conformance.result import Conformance, UserCodeFailed
-from theorems.errors import UsageError, crash_message
 from theorems.evidence.mean import check_seed, generator
 from theorems.evidence.numbers import Array
+from theorems.support.errors import UsageError, crash_message
 
 Splits: TypeAlias = list[tuple[tuple[int, ...], tuple[int, ...]]]
 

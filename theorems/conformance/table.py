@@ -17,7 +17,7 @@ import pandas as pd
 
 from theorems.conformance.cells import MISSING, decimal_mark, typed
 from theorems.conformance.limits import MAX_BYTES, check_size
-from theorems.errors import UsageError
+from theorems.support.errors import UsageError
 
 _SAMPLE_LINES, _SAMPLE_CELLS = 300, 20_000
 _TOTALS = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?|合計|総計|平均")

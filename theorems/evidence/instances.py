@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
 
-from theorems.errors import NotEvaluable, WorldError
-from theorems.evidence.evaluate import TOP, Evaluator
-from theorems.evidence.numbers import as_float, shown
+from theorems.evidence.axes import TOP
+from theorems.evidence.evaluate import Evaluator
+from theorems.evidence.numbers import Array, as_float, quantity, shown
 from theorems.evidence.readings import Reading, comparisons, holds, math, plainly, readings
 from theorems.evidence.world import World
-from theorems.records import Comparison, Instance, Outcome, Value
-from theorems.symbolic.proof import Definition, Statement
-from theorems.symbolic.substitution import free_symbols, substitute, walk
-from theorems.symbolic.terms import BINDERS, SEALED, Formula, Number, Symbol, make
+from theorems.language import operators as ops
+from theorems.language.statements import Definition, Statement
+from theorems.language.substitution import free_symbols, substitute, walk
+from theorems.language.terms import Formula, Number, Symbol, make
+from theorems.records.quantities import Listing, Quantity, is_cut, written
+from theorems.records.run import Comparison, Instance, Outcome, Value
+from theorems.support.errors import NotEvaluable, WorldError
 
 _MAX_OUTCOMES_SHOWN = 16
 _MAX_ENTRIES_LISTED = 32
@@ -114,6 +117,7 @@ def describe(subject: Subject, world: World, finding: Finding, *, in_full: bool 
     return Instance(
         outcomes=evaluator.outcomes,
         probabilities=[shown(weight) for weight in evaluator.weights[:count]],
+        weights=list(map(quantity, evaluator.weights[:count])),
         in_fractions=evaluator is not floats,
         values=[value for value in values if value],
         conclusion=_worked(subject.statement.conclusion, evaluator),
@@ -139,7 +143,7 @@ def _worked(conclusion: Formula, evaluator: Evaluator) -> list[Comparison]:
     ):
         symbols = free_symbols(reading.formula)
         is_plain = not reading.scope.bound and not any(
-            node.op in SEALED | BINDERS for node, _ in walk(reading.formula)
+            node.op.binds or not node.op.admits_random for node, _ in walk(reading.formula)
         )
         if not is_plain or any(s.shape or s.role in ("function", "set") for s in symbols):
             continue
@@ -159,8 +163,11 @@ def _worked(conclusion: Formula, evaluator: Evaluator) -> list[Comparison]:
 
 
 def _denied(relation: Formula) -> Formula:
-    opposite = {"eq": "ne", "ne": "eq", "le": "gt", "lt": "ge", "ge": "lt", "gt": "le"}[relation.op]
-    return make(opposite, *relation.args) if len(relation.args) == 2 else make("not", relation)
+    return (
+        make(ops.DENIED[relation.op], *relation.args)
+        if len(relation.args) == 2
+        else make(ops.NOT, relation)
+    )
 
 
 def _in_fractions(subject: Subject, world: World, floats: Evaluator) -> Evaluator | None:
@@ -189,26 +196,33 @@ def _symbols_in_order(subject: Subject) -> list[Symbol]:
     return list(dict.fromkeys([*sizes, *ordered, *defined]))
 
 
+def _recorded(symbol: Symbol, quantities: Sequence[Quantity], evaluator: Evaluator) -> Value:
+    spelt, is_defined = list(map(written, quantities)), symbol in evaluator.definitions
+    return Value(symbol.name, math(symbol), spelt, is_defined, quantities=list(quantities))
+
+
 def _value(symbol: Symbol, subject: Subject, evaluator: Evaluator, count: int) -> Value | None:
-    is_defined = symbol in evaluator.definitions
     try:
         if symbol.role == "set":
-            listed = ", ".join(map(shown, evaluator.values.members(symbol)[:12]))
-            more = ", …" * (len(evaluator.values.members(symbol)) > 12)
-            return Value(symbol.name, math(symbol), [f"{{{listed}{more}}}"], False)
+            members = evaluator.values.members(symbol)
+            listed = Listing(tuple(map(quantity, members[:12])), "set", len(members) > 12)
+            return _recorded(symbol, [listed], evaluator)
         if symbol.role == "function":
             return _function_value(symbol, subject, evaluator, count)
         array = evaluator.term(symbol)
     except NotEvaluable:
         return None
-    rows = [shown(row) for row in array[:count]]
+    rows = list(map(quantity, array[:count]))
     is_constant = bool(np.all(array == array[:1]))
-    value = Value(symbol.name, math(symbol), rows[:1] if is_constant else rows, is_defined)
+    value = _recorded(symbol, rows[:1] if is_constant else rows, evaluator)
     if not symbol.shape:
         mean = evaluator.mean(array)[0]
-        value.mean, value.number = shown(mean), as_float(mean)
-    elif is_constant and array.ndim == 2 and "…" in rows[0] and len(array.T) <= _MAX_ENTRIES_LISTED:
-        value.entries = [shown(entry) for entry in array[0]]
+        value.mean, value.number, value.expectation = shown(mean), as_float(mean), quantity(mean)
+    elif (
+        is_constant and array.ndim == 2 and is_cut(rows[0]) and len(array.T) <= _MAX_ENTRIES_LISTED
+    ):
+        value.all_entries = list(map(quantity, array[0]))
+        value.entries = list(map(written, value.all_entries))
     return value
 
 
@@ -218,7 +232,7 @@ def _function_value(
     """A function of one variable, listed at the values that the variable runs over."""
     for node, bound in (pair for formula in subject.statement.formulas for pair in walk(formula)):
         if (
-            node.op == "call"
+            node.op is ops.CALL
             and node.args[0] == symbol
             and len(node.args) == 2
             and node.args[1] in bound
@@ -226,12 +240,12 @@ def _function_value(
             choices = evaluator.values.choices(node.args[1])
             table = evaluator.term(node, TOP.binding({node.args[1]: choices}))
             if table.ndim == 2 and len(table) == len(choices) <= 8:
-                rows = [
-                    ", ".join(
-                        f"{plainly(at)} ↦ {shown(value)}"
-                        for at, value in zip(choices, row, strict=True)
-                    )
-                    for row in table.T[:count]
-                ]
-                return Value(symbol.name, math(symbol), rows, symbol in evaluator.definitions)
+                return _recorded(
+                    symbol, [_pairs(choices, row) for row in table.T[:count]], evaluator
+                )
     return None
+
+
+def _pairs(arguments: Array, values: Array) -> Listing:
+    pairs = zip(map(plainly, arguments), map(quantity, values), strict=True)
+    return Listing(tuple(Listing(pair, "pair") for pair in pairs), "function")

@@ -11,12 +11,15 @@ from theorems.evidence.numbers import Array, row_codes
 _ROUNDING = 1e-9
 
 
-def is_fixed(values: list[Array]) -> bool:
+def are_fixed(groups: list[list[Array]], weights: Array) -> bool:
+    values = (value for group in groups for value in group)
     return all(len(value) == 1 or not row_codes([value], len(value)).any() for value in values)
 
 
 def are_independent(groups: list[list[Array]], weights: Array) -> bool:
     """Mutual independence: each combination of values has the product of their probabilities."""
+    if len(groups) == 1:
+        groups = [[column] for column in groups[0][0].T]
     codes = [row_codes(group, len(weights)) for group in groups]
     marginals = [np.bincount(code, weights) for code in codes]
     joint = row_codes(codes, len(weights))
@@ -28,11 +31,11 @@ def are_independent(groups: list[list[Array]], weights: Array) -> bool:
     return np.allclose(np.bincount(joint, weights)[joint], product, rtol=_ROUNDING, atol=0)
 
 
-def have_one_law(first: list[Array], second: list[Array], weights: Array) -> bool:
+def have_one_law(groups: list[list[Array]], weights: Array) -> bool:
     count = len(weights)
     stacked = [
         np.concatenate([np.broadcast_to(side, (count, *side.shape[1:])) for side in pair])
-        for pair in zip(first, second, strict=True)
+        for pair in zip(*groups, strict=True)
     ]
     codes = row_codes(stacked, 2 * count)
     laws = [np.bincount(half, weights, codes.max() + 1) for half in (codes[:count], codes[count:])]

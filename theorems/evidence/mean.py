@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from theorems.errors import UsageError
 from theorems.evidence.numbers import Array
-from theorems.records import Outcome
+from theorems.records.run import Outcome
+from theorems.support.errors import UsageError
 
 STANDARD_ERRORS = 7
 #: No verdict is given while the variance rests on fewer than this many draws, in effect.

@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from theorems.records.quantities import Listing, Quantity, Ratio, written
+
 Array: TypeAlias = np.ndarray[Any, Any]
 
 #: Truth has a third value for comparisons with NaN, which only a guard may hide.
@@ -78,15 +80,21 @@ def row_codes(columns: list[Array], outcomes: int) -> Array:
     return np.unique(ranks, axis=0, return_inverse=True)[1].ravel()
 
 
-def shown(value: Any) -> str:
+def quantity(value: Any) -> Quantity:
+    """A number or an array, as a run records it."""
     if isinstance(value, np.ndarray) and value.ndim:
-        rows = [shown(row) for row in value[:_MAX_SHOWN]] + ["…"] * (len(value) > _MAX_SHOWN)
-        return f"({', '.join(rows)})"
+        return Listing(tuple(map(quantity, value[:_MAX_SHOWN])), cut=len(value) > _MAX_SHOWN)
     number = value.item() if isinstance(value, np.ndarray | np.generic) else value
-    if isinstance(number, Fraction) and number.denominator > 10**6:
-        number = float(number)
-    written = f"{number + 0.0:.10g}" if isinstance(number, float) else str(number)
-    return written.replace("-", "−").replace("e−", "e-").replace("inf", "∞")
+    if not isinstance(number, float) and number.denominator <= 10**6:
+        top, bottom = number.numerator, number.denominator
+        return top if bottom == 1 else Ratio(top, bottom)
+    if math.isfinite(number):
+        return float(number) + 0.0
+    return "nan" if math.isnan(number) else "∞" if number > 0 else "−∞"
+
+
+def shown(value: Any) -> str:
+    return written(quantity(value))
 
 
 def as_float(value: Any) -> float | None:

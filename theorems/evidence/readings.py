@@ -8,24 +8,27 @@ from typing import Any
 
 import numpy as np
 
-from theorems.errors import WorldError
-from theorems.evidence.evaluate import TOP, Evaluator, Scope, aligned
-from theorems.evidence.numbers import FALSE, TRUE, UNKNOWN, Array, as_float, shown
-from theorems.records import Comparison, Math
-from theorems.symbolic.printer import latex, text
-from theorems.symbolic.terms import RELATIONS, Formula, Node
+from theorems.evidence.axes import TOP, Scope, aligned
+from theorems.evidence.evaluate import Evaluator
+from theorems.evidence.numbers import FALSE, TRUE, UNKNOWN, Array, as_float, quantity
+from theorems.language import operators as ops
+from theorems.language.printer import latex, text
+from theorems.language.terms import Formula, Node
+from theorems.records.quantities import Quantity, written
+from theorems.records.run import Comparison, Math, Place
+from theorems.support.errors import WorldError
 
-SIGNS = {"eq": "=", "ne": "≠", "le": "≤", "lt": "<", "ge": "≥", "gt": ">"}
+SIGNS = {ops.EQ: "=", ops.NE: "≠", ops.LE: "≤", ops.LT: "<", ops.GE: "≥", ops.GT: ">"}
 
 
 def math(node: Node, *, decimals: bool = True) -> Math:
     return Math(latex(node, decimals=decimals), text(node, decimals=decimals))
 
 
-def plainly(value: object) -> str:
-    """As `shown`, but an array with one entry is written as that number."""
+def plainly(value: object) -> Quantity:
+    """An array with one entry is recorded as that number."""
     array = np.asarray(value)
-    return shown(array.flat[0] if array.size == 1 else array)
+    return quantity(array.flat[0] if array.size == 1 else array)
 
 
 def _no_value(formula: Formula) -> WorldError:
@@ -68,10 +71,10 @@ class Reading:
         if not self.sides:
             return np.zeros(self.truth.shape)
         left, right = (side.astype(float) for side in (self.sides[0], self.sides[-1]))
-        if self.formula.op in ("eq", "ne"):
+        if self.formula.op in (ops.EQ, ops.NE):
             score = np.abs(left) + np.abs(right)
         else:
-            gap = left - right if self.formula.op in ("le", "lt") else right - left
+            gap = left - right if self.formula.op in (ops.LE, ops.LT) else right - left
             size = np.abs(left) + np.abs(right)
             score = np.where(size > 1e-9, gap / size, -1.0)
         return np.nan_to_num(score).max(axis=tuple(range(-self.rank, 0)))
@@ -79,7 +82,7 @@ class Reading:
     @property
     def tightness(self) -> float | None:
         """0 where an inequality is met with equality, and less the more room it has."""
-        if self.formula.op not in ("le", "lt", "ge", "gt") or not self.applies.any():
+        if self.formula.op not in (ops.LE, ops.LT, ops.GE, ops.GT) or not self.applies.any():
             return None
         return float(np.where(self.applies, self._closeness(), -1.0).max())
 
@@ -95,22 +98,27 @@ class Reading:
             return np.broadcast_to(array, score.shape + array.shape[array.ndim - rank :])[at]
 
         where = [
-            f"{text(variable)} = {plainly(pick(value, len(variable.shape)))}"
+            Place(text(variable), plainly(pick(value, len(variable.shape))))
             for variable, value in self.scope.bound.items()
             if _fits(value, len(variable.shape), score)
         ]
         if score.shape[-1] > 1:
-            where.append(f"outcome {at[-1] + 1}")
+            where.append(Place(f"outcome {at[-1] + 1}"))
         if not self.applies.any():
             return Comparison(math(self.formula), True, applies=False)
         sides = [pick(side, self.rank) for side in self.sides]
+        quantities = list(map(plainly, sides))
         return Comparison(
             math(self.formula),
             not failing.any(),
-            [plainly(side) for side in sides],
+            list(map(written, quantities)),
             [as_float(side) for side in sides],
-            ", ".join(where),
+            ", ".join(
+                p.name + ("" if p.value is None else f" = {written(p.value)}") for p in where
+            ),
             SIGNS.get(self.formula.op, ""),
+            quantities=quantities,
+            at=where,
         )
 
 
@@ -128,18 +136,18 @@ def _readings(
 ) -> Iterator[Reading]:
     parsed: tuple[Any, ...] = (formula.op, *formula.args)
     match parsed:
-        case "and", *parts:
+        case ops.AND, *parts:
             for part in parts:
                 yield from _readings(part, evaluator, scope, applies)
-        case "forall", variable, body:
+        case ops.FORALL, variable, body:
             inner = scope.binding({variable: evaluator.values.choices(variable)})
             yield from _readings(body, evaluator, inner, applies)
-        case "implies", condition, consequence:
+        case ops.IMPLIES, condition, consequence:
             met = evaluator.truth(condition, scope)
             if np.any(applies & (met == UNKNOWN)):
                 raise _no_value(condition)
             yield from _readings(consequence, evaluator, scope, applies & (met == TRUE))
-        case op, *args if op in RELATIONS:
+        case op, *args if op.sort == "relation":
             sides = [evaluator.term(arg, scope) for arg in args]
             entries, rank = evaluator.relation(formula, sides)
             truth = entries.min(axis=tuple(range(-rank, 0)))

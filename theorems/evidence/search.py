@@ -12,9 +12,9 @@ from unittest import mock
 
 import numpy as np
 
-from theorems.errors import crash_message
 from theorems.evidence.instances import Finding, Subject, examine
 from theorems.evidence.world import World
+from theorems.support.errors import crash_message
 
 #: The proof's own steps are evaluated on this many of the problems.
 _WITH_STEPS = 10

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from theorems.errors import NotEvaluable, StatementError, WorldError
 from theorems.evidence.evaluate import Evaluator
 from theorems.evidence.instances import Finding, Subject
 from theorems.evidence.mean import (
@@ -26,11 +25,13 @@ from theorems.evidence.numbers import Array
 from theorems.evidence.readings import comparisons, holds, math, readings
 from theorems.evidence.unbiased import copy_name, estimator, has_average
 from theorems.evidence.world import World
-from theorems.records import Comparison, Estimate, Outcome
-from theorems.symbolic.follows import as_definition
-from theorems.symbolic.language import ForAll, Implies
-from theorems.symbolic.substitution import conjuncts, free_symbols, random_symbols, substitute
-from theorems.symbolic.terms import RELATIONS, Formula, Symbol, make
+from theorems.language import operators as ops
+from theorems.language.statements import as_definition
+from theorems.language.substitution import conjuncts, free_symbols, random_symbols, substitute
+from theorems.language.terms import Formula, Symbol, make
+from theorems.language.words import ForAll, Implies
+from theorems.records.run import Comparison, Estimate, Outcome
+from theorems.support.errors import NotEvaluable, StatementError, WorldError
 
 Draw = Callable[[np.random.Generator, int], World]
 #: The random stream of one copy of one chunk.
@@ -123,7 +124,11 @@ def _assumed_fixed(subject: Subject) -> list[Symbol]:
         for part in conjuncts(assumption.formula)
     )
     fixed = [
-        arg for part in parts if part.op == "fixed" for arg in part.args if isinstance(arg, Symbol)
+        arg
+        for part in parts
+        if part.op is ops.FIXED
+        for arg in part.args
+        if isinstance(arg, Symbol)
     ]
     for definition in subject.definitions:
         if random_symbols(definition.body).issubset(fixed):
@@ -134,14 +139,14 @@ def _assumed_fixed(subject: Subject) -> list[Symbol]:
 def _parts(formula: Formula) -> Iterator[Formula]:
     """The formula as single comparisons, each under its own quantifiers and conditions."""
     match formula.unpacked:
-        case "and", *parts:
+        case ops.AND, *parts:
             yield from itertools.chain.from_iterable(map(_parts, parts))
-        case "forall", variable, body:
+        case ops.FORALL, variable, body:
             yield from (ForAll(variable, part) for part in _parts(body))
-        case "implies", condition, body:
+        case ops.IMPLIES, condition, body:
             yield from (Implies(condition, part) for part in _parts(body))
-        case "eq", *sides:
-            yield from (make("eq", *link) for link in itertools.pairwise(sides))
+        case ops.EQ, *sides:
+            yield from (make(ops.EQ, *link) for link in itertools.pairwise(sides))
         case _:
             yield formula
 
@@ -200,14 +205,14 @@ class _Mean:
         self.formula, self.copies, self._relation = self._estimator(formula)
 
     def _estimator(self, formula: Formula) -> tuple[Formula, int, str]:
-        if formula.op in ("forall", "implies"):
+        if formula.op in (ops.FORALL, ops.IMPLIES):
             outer = formula.args[0]
             if not has_average(outer) and not random_symbols(outer):
                 inner, copies, relation = self._estimator(formula.args[1])
                 return make(formula.op, outer, inner), copies, relation
-        elif formula.op in RELATIONS - {"ne"}:
+        elif formula.op.sort == "relation" and formula.op is not ops.NE:
             (left, used), (right, also_used) = map(estimator, formula.args)
-            return make(formula.op, left, right), max(used, also_used), formula.op
+            return make(formula.op, left, right), max(used, also_used), formula.op.name
         raise NotEvaluable(f"Draws cannot estimate '{formula}'. Choose other parts with only=.")
 
     def sides(self, sample: Evaluator) -> tuple[Array, Array]:

@@ -9,16 +9,17 @@ from __future__ import annotations
 from functools import reduce
 from typing import Any
 
-from theorems.errors import NotEvaluable
-from theorems.symbolic.language import Indicator
-from theorems.symbolic.substitution import free_symbols, random_symbols, substitute, walk
-from theorems.symbolic.terms import AVERAGES, Node, Number, Symbol, Term, make
+from theorems.language import operators as ops
+from theorems.language.substitution import free_symbols, random_symbols, substitute, walk
+from theorems.language.terms import Node, Number, Symbol, Term, make
+from theorems.language.words import Indicator
+from theorems.support.errors import NotEvaluable
 
-_LINEAR = ("add", "sub", "neg", "sum", "array", "transpose", "trace")
+_LINEAR = (ops.ADD, ops.SUB, ops.NEG, ops.SUM, ops.ARRAY, ops.TRANSPOSE, ops.TRACE)
 
 
 def has_average(node: Node) -> bool:
-    return any(inner.op in AVERAGES for inner, _ in walk(node))
+    return any(inner.op.sort == "average" for inner, _ in walk(node))
 
 
 def copy_name(name: str, copy: int) -> str:
@@ -33,23 +34,23 @@ def estimator(term: Term, copy: int | None = None, unused: int = 0) -> tuple[Ter
     if not has_average(term):
         return _in_copy(term, copy), unused
     match term.unpacked:
-        case "E", inner:
+        case ops.E, inner:
             return estimator(inner, unused, unused + 1)
-        case "prob", event if not has_average(event):
+        case ops.PROB, event if not has_average(event):
             return _in_copy(Indicator(event), unused), unused + 1
-        case "var" | "cov", *sides if not any(map(has_average, sides)):
+        case ops.VAR | ops.COV, *sides if not any(map(has_average, sides)):
             a, b = (_in_copy(s, unused) - _in_copy(s, unused + 1) for s in (sides[0], sides[-1]))
             return a * b / 2, unused + 2
-        case "mul" | "matmul", left, right:
+        case ops.MUL | ops.MATMUL, left, right:
             left, unused = estimator(left, copy, unused)
             right, unused = estimator(right, copy, unused)
             return make(term.op, left, right), unused
-        case "pow", base, Number() as power if power.value in range(1, 9):
+        case ops.POW, base, Number() as power if power.value in range(1, 9):
             return estimator(reduce(lambda a, b: a * b, [base] * int(power.value)), copy, unused)
-        case "norm2", vector if len(vector.shape) == 1:
+        case ops.NORM2, vector if len(vector.shape) == 1:
             return estimator(vector @ vector, copy, unused)
         case op, first, *rest if op in _LINEAR or (
-            op in ("div", "entry") and not any(map(has_average, rest))
+            op in (ops.DIV, ops.ENTRY) and not any(map(has_average, rest))
         ):
             parts = [estimator(arg, copy, unused) for arg in (first, *rest)]
             return make(op, *(part for part, _ in parts)), max(used for _, used in parts)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from theorems.errors import NotEvaluable, WorldError
 from theorems.evidence.numbers import Array, row_codes, to_fractions, to_machine
 from theorems.evidence.world import World
-from theorems.symbolic.terms import Number, Symbol, Term
+from theorems.language.terms import Number, Symbol, Term
+from theorems.support.errors import NotEvaluable, WorldError
 
 
 class Values:

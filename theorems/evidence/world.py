@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from theorems.errors import WorldError
+from theorems.support.errors import WorldError
 
 #: Two sides count as equal within this, relative to the larger of them and 1.
 DEFAULT_TOLERANCE = 1e-10

@@ -7,8 +7,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from theorems.audit_records import Audit
-from theorems.records import ClaimResult
+from theorems.records.audit import Audit
+from theorems.records.run import ClaimResult
 from theorems.report.wording import counted
 
 

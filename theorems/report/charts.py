@@ -7,7 +7,7 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from theorems.records import Axis, FigureRecord, Series
+from theorems.records.run import Axis, FigureRecord, Series
 
 # Each colour has a contrast of 3:1 or more on both backgrounds. Shapes and dashes repeat what they say.
 _COLOURS = ("#2b83c6", "#d55e00", "#009e73", "#c2589b", "#a98200", "#7f7f7f", "#8a6fdf")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from theorems.records import ClaimResult
+from theorems.records.run import ClaimResult
 
 ROW, INDENT = 38, 26
 

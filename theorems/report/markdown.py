@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from theorems.records import ClaimResult, Run
+from theorems.records.run import ClaimResult, Run
 from theorems.report import wording
 from theorems.report.plain import failure_text
 

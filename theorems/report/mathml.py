@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 
 from markupsafe import Markup
 
-from theorems.records import Math
+from theorems.records.run import Math
 
 # A claim's author chooses the LaTeX, so only layout gets through: no links, styles or scripts.
 _TAGS = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from theorems.records import CheckResult, ClaimResult, Math, ProofLine, Run
+from theorems.records.run import CheckResult, ClaimResult, Math, ProofLine, Run
 from theorems.report import wording
 from theorems.report.markdown import escaped, fenced
 from theorems.report.plain import check_text, failure_text
@@ -67,7 +67,7 @@ def result_markdown(claim: ClaimResult) -> str:
 def check_markdown(check: CheckResult) -> str:
     found = [*check.instance.broken, *check.instance.conclusion] if check.instance else []
     items = [
-        f"- {_math(c.formula)} {'holds' if c.holds else '**fails**'}: {escaped(wording.values_in_text(c))}"
+        f"- {_math(c.formula)} {'holds' if c.holds else '**fails**'}: {escaped(wording.values(c))}"
         for c in found
     ]
     items += [

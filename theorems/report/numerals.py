@@ -1,75 +1,89 @@
-"""Recorded values as a reader wants them: decimals cut short, and matrices in rows and columns."""
+"""Recorded numbers as a reader wants them: decimals cut short, and matrices in rows and columns."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from markupsafe import Markup, escape
 
-_DECIMAL = re.compile(r"\d+(?:\.\d+)?e[-+]\d+|\d+\.\d+")
+from theorems.records.quantities import Listing, Quantity, Ratio, is_cut, joined, signed, written
+
 _ROUNDING_ERROR = 1e-14
-_ROW = r"\(([^()]+)\)"
-_MATRIX = re.compile(r"(\(\([^()]+\)(?:, \([^()]+\))*(?:, …)?\))")
+
+#: How to write one number.
+Digits: TypeAlias = Callable[[Quantity], str]
+#: `in_text` or `in_html`.
+Medium: TypeAlias = Callable[[Quantity, Digits], str]
 
 
-def _number(entry: str) -> float:
-    top, _, bottom = entry.replace("−", "-").partition("/")
-    return float(top) / float(bottom or 1)
+def rounded(number: Quantity, dust: str = "≈0") -> str:
+    if not isinstance(number, float):
+        return written(number)
+    size = abs(number)
+    if 0 < size < _ROUNDING_ERROR:
+        return dust
+    is_whole = size < 1e10 and float(f"{size:.10g}").is_integer()
+    return signed(number, ".0f" if is_whole or 1e5 <= size < 1e9 else ".5g")
 
 
-def rounded(text: str) -> str:
-    def short(match: re.Match[str]) -> str:
-        number = float(match[0])
-        if 0 < number < _ROUNDING_ERROR:
-            return "≈0"
-        return f"{number:.0f}" if 1e5 <= number < 1e9 else f"{number:.5g}"
-
-    return _DECIMAL.sub(short, text).replace("−≈", "≈")
+def without_dust(number: Quantity) -> str:
+    return rounded(number, "0")
 
 
-def aligned(entries: list[str]) -> list[str]:
+def probability(number: Quantity) -> str:
+    """However small it is, it is no rounding error."""
+    return written(number) if isinstance(number, float) and number < 1e-4 else rounded(number)
+
+
+def aligned(entries: Sequence[Quantity]) -> list[str]:
     """A column of a long table, with the same number of decimal places all the way down."""
-    try:
-        numbers = [_number(entry) for entry in entries]
-    except (ValueError, ArithmeticError):
-        return list(map(rounded, entries))
-    if all(number.is_integer() for number in numbers) or not 0.01 < max(map(abs, numbers)) < 1e5:
-        return list(map(rounded, entries))
-    return [with_minus_signs(f"{number:z.4f}") for number in numbers]
+    numbers = [float(e) for e in entries if isinstance(e, int | float | Ratio) and _fits(e)]
+    is_plain = len(numbers) == len(entries) and not all(n.is_integer() for n in numbers)
+    if not is_plain or not 0.01 < max(map(abs, numbers)) < 1e5:
+        return list(map(in_text, entries))
+    return [signed(round(number, 4), ".4f") for number in numbers]
 
 
-def rounded_apart(sides: list[str]) -> list[str]:
-    """The sides rounded, unless that would make two different ones look alike."""
-    short = list(map(rounded, sides))
-    return short if len(set(short)) == len(set(sides)) else sides
+def _fits(number: int | float | Ratio) -> bool:
+    return abs(number.top if isinstance(number, Ratio) else number) < 1e300
 
 
-def with_minus_signs(text: str) -> str:
-    return re.sub(r"(?<!e)-(?=\d)", "−", text)
+def telling_apart(sides: Sequence[Quantity]) -> Digits:
+    """Rounding, unless that would make two different sides look alike."""
+    is_enough = len(set(map(in_text, sides))) == len({in_text(side, written) for side in sides})
+    return rounded if is_enough else written
 
 
-def _rows(matrix: str) -> list[list[str]]:
-    rows = [row.split(", ") for row in re.findall(_ROW, matrix)]
-    if "…" not in matrix:
+def _rows(matrix: Listing, digits: Digits) -> list[list[str]]:
+    rows = [list(map(digits, row.items)) for row in matrix.items if isinstance(row, Listing)]
+    if not is_cut(matrix):
         return rows
     # Of a matrix that is not all there, a corner says enough.
     corner = [row[:3] + ["…"] * (len(row) > 3) for row in rows[:3]]
     return corner + [["⋮"] * len(corner[0])] * (len(rows) > 3)
 
 
-def in_text(text: str) -> str:
-    """Each matrix on one line, as [1, 0; 0, 1]."""
-    return _MATRIX.sub(lambda found: f"[{'; '.join(map(', '.join, _rows(found[0])))}]", text)
+def in_text(quantity: Quantity, digits: Digits = rounded) -> str:
+    """A matrix stands on one line, as [1, 0; 0, 1]."""
+    if not isinstance(quantity, Listing):
+        return digits(quantity)
+    if quantity.is_matrix:
+        return f"[{'; '.join(map(', '.join, _rows(quantity, digits)))}]"
+    return joined(quantity, lambda item: in_text(item, digits))
 
 
-def in_html(text: str) -> Markup:
-    def matrix(source: str) -> Markup:
+def in_html(quantity: Quantity, digits: Digits = rounded) -> Markup:
+    if not isinstance(quantity, Listing):
+        return escape(digits(quantity))
+    if quantity.is_matrix:
         rows = "".join(
             f"<mtr>{''.join(f'<mtd><mn>{escape(entry)}</mn></mtd>' for entry in row)}</mtr>"
-            for row in _rows(source)
+            for row in _rows(quantity, digits)
         )
         body = f"<mrow><mo>[</mo><mtable>{rows}</mtable><mo>]</mo></mrow>"
         return Markup(f'<span class="matrix"><math>{body}</math></span>')
-
-    parts = enumerate(_MATRIX.split(text.replace(" ↦ ", "\N{NO-BREAK SPACE}↦\N{NO-BREAK SPACE}")))
-    return Markup().join(matrix(part) if place % 2 else part for place, part in parts)
+    if quantity.kind == "pair":
+        arrow = Markup("\N{NO-BREAK SPACE}↦\N{NO-BREAK SPACE}")
+        return arrow.join(in_html(item, digits) for item in quantity.items)
+    return Markup(joined(quantity, lambda item: in_html(item, digits)))

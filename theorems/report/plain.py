@@ -5,7 +5,8 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator
 
-from theorems.records import CheckResult, ClaimResult, Comparison, Instance, Run
+from theorems.records.quantities import Quantity, written
+from theorems.records.run import CheckResult, ClaimResult, Comparison, Instance, Run
 from theorems.report import numerals, wording
 
 
@@ -15,7 +16,7 @@ def _indented(lines: list[str]) -> list[str]:
 
 def comparison_text(comparison: Comparison) -> str:
     outcome = "holds" if comparison.holds else "FAILS"
-    return f"{comparison.formula.text}: {outcome}, {wording.values_in_text(comparison)}"
+    return f"{comparison.formula.text}: {outcome}, {wording.values(comparison)}"
 
 
 def _instance_lines(instance: Instance) -> Iterator[str]:
@@ -24,15 +25,15 @@ def _instance_lines(instance: Instance) -> Iterator[str]:
     failing = [c for c in instance.conclusion if not c.holds]
     yield from map(comparison_text, [*instance.broken, *(failing or instance.conclusion)])
     if instance.outcomes > 1:
-        weights = _some(instance.probabilities, instance)
+        weights = _some(instance.weights, instance)
         yield f"On {instance.outcomes:,} outcomes, with probabilities {weights}:"
     yield from _indented(
-        [f"{value.symbol.text} = {_some(value.shown, instance)}" for value in instance.values]
+        [f"{value.symbol.text} = {_some(value.quantities, instance)}" for value in instance.values]
     )
 
 
-def _some(values: list[str], instance: Instance) -> str:
-    return "; ".join(map(numerals.in_text, values[:8])) + "; …" * (
+def _some(values: list[Quantity], instance: Instance) -> str:
+    return "; ".join(numerals.in_text(value, written) for value in values[:8]) + "; …" * (
         len(values) > 1 and instance.outcomes > 8
     )
 

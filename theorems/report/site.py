@@ -10,9 +10,10 @@ from typing import Any
 
 import jinja2
 
-from theorems import saved
-from theorems.records import Run
-from theorems.report import charts, graph, integrity, mathml, numerals, wording
+from theorems.records import integrity, saved
+from theorems.records.quantities import signed
+from theorems.records.run import Run
+from theorems.report import charts, graph, mathml, numerals, wording
 from theorems.report.markdown import markdown
 
 _PACKAGE = resources.files("theorems.report")
@@ -31,13 +32,12 @@ def templates() -> jinja2.Environment:
         "inline": mathml.inline,
         "display": mathml.display,
         "chart": charts.specification,
-        "minus": numerals.with_minus_signs,
         "aligned": numerals.aligned,
-        "rounded": numerals.rounded,
-        "matrices": numerals.in_html,
+        "probability": numerals.probability,
+        "quantity": numerals.in_html,
     }
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    environment.globals["wording"] = wording
+    environment.globals |= {"wording": wording, "in_html": numerals.in_html, "signed": signed}
     return environment
 
 

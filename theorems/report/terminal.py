@@ -10,7 +10,8 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from theorems.records import (
+from theorems.records.quantities import is_cut
+from theorems.records.run import (
     AssumptionRecord,
     CheckResult,
     ClaimResult,
@@ -22,6 +23,7 @@ from theorems.records import (
     RemarkResult,
 )
 from theorems.report import numerals, wording
+from theorems.report.numerals import in_text
 from theorems.report.plain import failure_text
 
 
@@ -34,15 +36,11 @@ def _flowing(text: str) -> str:
     return " ".join(text.split())
 
 
-def _numbers(text: str) -> Text:
-    return Text(numerals.in_text(numerals.rounded(text)))
-
-
 def _table(names: Iterable[str], rows: Iterable[Iterable[str]]) -> Table:
     columns = (Column(Text(name), overflow="fold") for name in names)
     table = Table(*columns, box=None, padding=(0, 2), collapse_padding=True)
     for row in rows:
-        table.add_row(*map(_numbers, row))
+        table.add_row(*map(Text, row))
     return table
 
 
@@ -86,7 +84,7 @@ def _statement(claim: ClaimResult | RemarkResult, assumptions: Iterable[Assumpti
 
 def _line(line: ProofLine, example: CheckResult | None) -> tuple[str, Text]:
     grounds = wording.grounds(line)
-    here = numerals.in_text(wording.on_example(line, example))
+    here = wording.on_example(line, example)
     notes = [f"{line.reason} [{grounds}]" if grounds else line.reason, here and f"Here: {here}"]
     return f"{line.number}.", _explained(
         line.formulas, *notes, f"REJECTED: {line.problem}" if line.problem else ""
@@ -97,7 +95,7 @@ def _comparisons(comparisons: Iterable[Comparison]) -> Table:
     return _grid(
         (
             "holds" if c.holds else "fails",
-            _explained(filter(None, [c.formula, c.worked]), wording.values_in_text(c)),
+            _explained(filter(None, [c.formula, c.worked]), wording.values(c)),
         )
         for c in comparisons
     )
@@ -110,7 +108,7 @@ def _instance(check: CheckResult) -> Iterator[RenderableType]:
             (e.outcome, _explained([e.formula], wording.interval(e))) for e in check.estimates
         )
     if check.instance:
-        is_large = any("…" in value.shown[0] for value in check.instance.values)
+        is_large = any(is_cut(value.quantities[0]) for value in check.instance.values)
         if not (check.remark and is_large) or wording.is_table(check.instance):
             yield from _values(check.instance)
         yield from _findings(check.instance)
@@ -124,23 +122,23 @@ def _findings(instance: Instance) -> Iterator[RenderableType]:
 def _values(instance: Instance) -> Iterator[RenderableType]:
     fixed, random = wording.value_table(instance)
     given = (
-        _numbers(f"{v.symbol.text}{':' if '↦' in v.shown[0] else ' ='} {v.shown[0]}") for v in fixed
+        Text(f"{v.symbol.text}{wording.equals_sign(v)} {in_text(v.quantities[0])}") for v in fixed
     )
     yield Padding(Columns(given, padding=(0, 3)), (0, 2))
     for vectors in wording.long_vectors(instance):
         yield _table(
             ["entry", *(v.symbol.text for v in vectors)],
-            _numbered(*(numerals.aligned(v.entries) for v in vectors), start=0),
+            _numbered(*(numerals.aligned(v.all_entries) for v in vectors), start=0),
         )
     if random:
-        rows = _numbered(instance.probabilities, *(v.shown for v in random), start=1)
-        if any(value.mean for value in random):
-            rows.append(("", "expectation", *(value.mean for value in random)))
+        columns = (list(map(in_text, value.quantities)) for value in random)
+        rows = _numbered(list(map(numerals.probability, instance.weights)), *columns, start=1)
+        means = ["" if v.expectation is None else in_text(v.expectation) for v in random]
+        if any(means):
+            rows.append(("", "expectation", *means))
         yield _table(["outcome", "probability", *(v.symbol.text for v in random)], rows)
-        if instance.outcomes > len(instance.probabilities):
-            yield Text(
-                f"  … and {instance.outcomes - len(instance.probabilities):,} more outcomes."
-            )
+        if instance.outcomes > len(instance.weights):
+            yield Text(f"  … and {instance.outcomes - len(instance.weights):,} more outcomes.")
 
 
 def _title(claim: ClaimResult) -> Iterator[RenderableType]:

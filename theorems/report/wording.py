@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 
+from markupsafe import Markup
 from msgspec.structs import replace
 
-from theorems.records import (
+from theorems.records.quantities import Listing, is_cut, written
+from theorems.records.run import (
     CheckResult,
     ClaimResult,
     Comparison,
@@ -88,32 +90,35 @@ def _distinct(chain: list[str]) -> list[str]:
     return kept if len(kept) > 1 else chain
 
 
-def values(comparison: Comparison) -> str:
+def _joined(between: str, parts: Iterable[str], medium: numerals.Medium) -> str:
+    return (Markup.escape(between) if medium is numerals.in_html else between).join(parts)
+
+
+def values(comparison: Comparison, medium: numerals.Medium = numerals.in_text) -> str:
     """The sides' values, such as '1/2 ≤ 1', or '1/2 against 0 (outcome 2)' where that fails."""
-    if not comparison.sides and comparison.holds:
+    if not comparison.quantities and comparison.holds:
         return "true" if comparison.applies else "its condition is not met here"
+    is_weak = comparison.holds and comparison.sign in ("=", "≤", "≥")
+    digits = numerals.without_dust if is_weak else numerals.telling_apart(comparison.quantities)
+    short = [medium(side, digits) for side in comparison.quantities]
     joint = f" {comparison.sign} " if comparison.holds else " against "
-    if comparison.holds and comparison.sign in ("=", "≤", "≥"):
-        short = [numerals.rounded(side).replace("≈0", "0") for side in comparison.sides]
-    else:
-        short = numerals.rounded_apart(comparison.sides)
-    sides = joint.join(short if comparison.holds or len(short) < 3 else _distinct(short)) or "false"
-    return f"{sides} ({comparison.where})" if comparison.where else sides
+    sides = _joined(joint, short if comparison.holds else _distinct(short), medium) or "false"
+    places = [
+        place.name if place.value is None else f"{place.name} = " + medium(place.value, written)
+        for place in comparison.at
+    ]
+    return (
+        _joined("", [sides, " (", _joined(", ", places, medium), ")"], medium) if places else sides
+    )
 
 
-def values_in_text(comparison: Comparison) -> str:
-    return numerals.in_text(values(comparison))
-
-
-def interval(estimate: Estimate) -> str:
-    sides = f"{estimate.left:.5g} against {estimate.right:.5g}"
-    if estimate.low is None or estimate.high is None:
+def interval(estimate: Estimate, write: Callable[[float, str], str] = format) -> str:
+    sides = f"{write(estimate.left, '.5g')} against {write(estimate.right, '.5g')}"
+    if (low := estimate.low) is None or (high := estimate.high) is None:
         return f"{sides}; no interval for the difference"
     kind = "guaranteed" if estimate.guaranteed else "calibrated"
-    digits = next(
-        (d for d in range(2, 8) if f"{estimate.low:.{d}g}" != f"{estimate.high:.{d}g}"), 5
-    )
-    ends = f"[{estimate.low:.{digits}g}, {estimate.high:.{digits}g}]"
+    spec = next((f".{d}g" for d in range(2, 8) if f"{low:.{d}g}" != f"{high:.{d}g}"), ".5g")
+    ends = f"[{write(low, spec)}, {write(high, spec)}]"
     return f"{sides}; the difference lies in {ends} ({kind}), resolution {estimate.resolution:g}"
 
 
@@ -172,22 +177,28 @@ def by_topic(claims: Iterable[ClaimResult]) -> dict[str, list[ClaimResult]]:
 
 def value_table(instance: Instance) -> tuple[list[Value], list[Value]]:
     """The values that are the same on every outcome, and those that vary."""
-    fixed = [value for value in instance.values if len(value.shown) == 1 and not value.entries]
-    return fixed, [value for value in instance.values if len(value.shown) > 1]
+    fixed = [
+        value for value in instance.values if len(value.quantities) == 1 and not value.all_entries
+    ]
+    return fixed, [value for value in instance.values if len(value.quantities) > 1]
+
+
+def equals_sign(value: Value) -> str:
+    return ":" if getattr(value.quantities[0], "kind", "") == "function" else " ="
 
 
 def long_vectors(instance: Instance) -> list[list[Value]]:
     """The vectors that are listed entry by entry. Those of one length make one table."""
     tables: dict[int, list[Value]] = {}
     for value in instance.values:
-        if value.entries:
-            tables.setdefault(len(value.entries), []).append(value)
+        if value.all_entries:
+            tables.setdefault(len(value.all_entries), []).append(value)
     return list(tables.values())
 
 
 def is_table(instance: Instance) -> bool:
     """Whether the instance computes long vectors, which are then the point of it."""
-    return any(value.entries and value.defined for value in instance.values)
+    return any(value.all_entries and value.defined for value in instance.values)
 
 
 def remark_example(claim: ClaimResult, remark: str) -> CheckResult | None:
@@ -221,24 +232,24 @@ def extent(check: CheckResult) -> str:
     return cases(check) + (f", rounding bound {check.tolerance:g}" if check.tolerance else "")
 
 
-def on_example(line: ProofLine, example: CheckResult | None) -> str:
+def on_example(
+    line: ProofLine, example: CheckResult | None, medium: numerals.Medium = numerals.in_text
+) -> str:
     """The line's values on an instance."""
     if not (example and example.instance):
         return ""
     instance = example.instance
     seen = instance.conclusion if line.kind == "qed" else instance.steps.get(line.number, [])
-    notes = [
-        _briefly(comparison) for comparison in seen if comparison.sides or not comparison.holds
-    ]
-    return "; ".join(notes[:1] if len(set(notes)) == 1 else notes)
+    notes = [_briefly(c, medium) for c in seen if c.quantities or not c.holds]
+    return _joined("; ", notes[:1] if len(set(notes)) == 1 else notes, medium)
 
 
-def _briefly(comparison: Comparison) -> str:
+def _briefly(comparison: Comparison, medium: numerals.Medium) -> str:
     """An equation's one value is given once, and an array that is cut short not at all."""
-    if not comparison.holds:
-        return values(comparison)
-    if any("…" in side for side in comparison.sides):
+    sides = comparison.quantities
+    if comparison.holds and any(map(is_cut, sides)):
         return "true of every entry"
-    if comparison.sign == "=" and len(set(comparison.sides)) == 1 and "(" in comparison.sides[0]:
-        return f"each side is {values(replace(comparison, sides=comparison.sides[:1]))}"
-    return values(comparison)
+    is_one_array = len(set(map(written, sides))) == 1 and isinstance(sides[0], Listing)
+    if comparison.holds and comparison.sign == "=" and is_one_array:
+        return "each side is " + values(replace(comparison, quantities=sides[:1]), medium)
+    return values(comparison, medium)

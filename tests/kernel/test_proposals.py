@@ -1,0 +1,113 @@
+"""A prover that is wrong in any way gets no false step through."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+import theorems as th
+from theorems.kernel import signs
+from theorems.kernel.algebra import inverse
+from theorems.kernel.case import Fact
+from theorems.kernel.follows import Rejected, check_follows
+from theorems.kernel.logic import FALSE, Literal
+from theorems.kernel.normal import ONE, Head, call, number
+from theorems.kernel.rewriting import Equation
+from theorems.kernel.signs import Unjustified, assumed, combined
+from theorems.prover import combination
+from theorems.prover.matching import match_factors
+from theorems.prover.tableau import PROPOSERS
+
+x, y = call(Head("x")), call(Head("y"))
+positive, weak, zero, nonzero = (assumed(Literal(relation, x)) for relation in ">≥=≠")
+a, b, i = th.Real("a", fixed=True), th.Real("b", fixed=True), th.Index("i", th.Size("n"))
+g = th.Function("g", fixed=True)
+
+
+@pytest.mark.parametrize(
+    ("relations", "sign", "weights", "absurd"),
+    [
+        (">≥", -1, (1, 1), True),
+        (">=", 1, (1, -1), True),
+        ("≠=", 1, (1, -1), True),
+        ("≥≥", -1, (1, 1), False),
+        (">≥", -1, (0, 0), False),
+        (">≥", -1, (1, 1 + Fraction(1, 10**30)), False),
+    ],
+)
+def test_a_combination_is_added_up_exactly(relations, sign, weights, absurd):
+    facts = map(assumed, map(Literal, relations, (x, x.scaled(sign))))
+    assert combined(*zip(weights, facts, strict=True)).is_absurd == absurd
+
+
+@pytest.mark.parametrize(
+    ("rule", "arguments", "message"),
+    [
+        (combined, [(1, positive), (-1, weak)], "negative weight"),
+        (combined, [(1, nonzero), (1, weak)], "unknown sign"),
+        (signs.product, [positive, nonzero], "without signs"),
+        (signs.positive_square, [weak], "may be zero"),
+        (signs.multiple, [weak, y], "not zero"),
+        (signs.substituted, [[positive], x.atom, weak], "no equation"),
+        (signs.multiplied_through, [positive, inverse(x).atom, weak], "may be zero"),
+        (signs.multiplied_through, [positive, inverse(y).atom, positive], "may be zero"),
+        (signs.denied, [Literal(">", x), weak], "is none"),
+    ],
+)
+def test_a_rule_of_signs_refuses(rule, arguments, message):
+    with pytest.raises(Unjustified, match=message):
+        rule(*arguments)
+
+
+def test_a_denial_discharges_only_what_it_denies():
+    below, above = Literal("≥", -x), Literal(">", x, ONE)
+    absurd = combined((1, assumed(below)), (1, assumed(above)))
+    assert signs.denied(below, absurd) == (">", x, {above})
+
+
+def universal(case):
+    return next(fact for fact in case.facts if fact.sure and hasattr(fact.proposition, "body"))
+
+
+FOREIGN = Equation((), x, (x.atom,), True, match_factors)
+
+
+@pytest.mark.parametrize(
+    ("cheat", "message"),
+    [
+        (lambda case: case.close(signs.one()), "is none"),
+        (lambda case: case.close(assumed(Literal(">", -ONE))), "not known"),
+        (lambda case: case.split(Fact(FALSE, True), print), "no cases"),
+        (lambda case: list(case.rewritten((x.atom,), FOREIGN)), "another case"),
+        (lambda case: case.instantiate([(universal(case), [number(-1)], True)]), "cannot take"),
+    ],
+)
+def test_a_case_refuses(cheat, message):
+    with pytest.raises(Unjustified, match=message):
+        check_follows(g(-1) > 0, [th.ForAll(i, g(i) > 0)], [], replace(PROPOSERS, close=cheat))
+
+
+def test_a_case_is_closed_only_with_all_its_alternatives():
+    def first_only(case):
+        (either,) = (fact for fact in case.facts if case.alternatives(fact))
+        closers = iter([PROPOSERS.close, lambda inner: ""])
+        case.split(either, lambda inner, _: next(closers)(inner))
+
+    with pytest.raises(Rejected, match="leave a case open"):
+        check_follows(a > 0, [th.Or(a > 1, b > 0)], [], replace(PROPOSERS, close=first_only))
+
+
+def test_a_wrong_match_proves_nothing():
+    def anything(patterns, targets, variables, found):
+        yield dict.fromkeys(variables, ONE), list(targets[1:])
+
+    u = th.Variable("u")
+    with pytest.raises(Rejected, match="remains to show"):
+        facts = [th.ForAll(u, th.Eq(g(u), u))]
+        check_follows(th.Eq(g(a), 1), facts, [], replace(PROPOSERS, match=anything))
+
+
+def test_wrong_weights_prove_nothing(monkeypatch, problem):
+    monkeypatch.setattr(combination, "_proposed_support", list)
+    monkeypatch.setattr(combination, "_exact_weights", lambda facts: [Fraction(1)] * len(facts))
+    assert "a contradiction that is none" in problem(a <= 1, a <= 2)

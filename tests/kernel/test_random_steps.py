@@ -1,0 +1,56 @@
+"""A share of benchmarks/soundness.py, and proof that it would notice a broken kernel."""
+
+import importlib
+from pathlib import Path
+
+import pytest
+
+from theorems.kernel import algebra, meanings, probability, rewriting, signs
+from theorems.language import operators as ops
+from theorems.prover import arithmetic
+
+pytest.importorskip("z3")
+
+
+@pytest.fixture
+def soundness(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    return importlib.import_module("soundness")
+
+
+def test_nothing_false_is_accepted(soundness):
+    counts, failures = soundness.run(0, range(400))
+    assert failures == []
+    assert all(counts[family, "judged"] >= 15 for family in soundness.FAMILIES)
+
+
+def test_the_command_prints_a_table(soundness, capsys):
+    assert soundness.main(["--attempts", "5"]) == 0
+    assert "| all | 5 |" in capsys.readouterr().out
+
+
+def always_sure(self, variables, zero, pivot, sure, match, real=rewriting.Equation.__init__):
+    real(self, variables, zero, pivot, True, match)
+
+
+def strict_nature(atom, real=signs.by_nature):
+    return (fact._replace(relation=">") for fact in real(atom))
+
+
+NO_TRANSPOSE = meanings.Meaning(lambda by, node, at, scope: by.entry(node.args[0], at, scope))
+
+
+@pytest.mark.parametrize(
+    ("family", "owner", "name", "bug"),
+    [
+        ("arithmetic", arithmetic, "_sign", lambda poly, *_: signs.Known(">", poly)),
+        ("probability", probability, "_is_function_of", lambda *_: True),
+        ("probability", rewriting.Equation, "__init__", always_sure),
+        ("quantifiers", signs, "by_nature", strict_nature),
+        ("sums", algebra, "_size_of", lambda _: algebra.ONE),
+        ("matrices", meanings.MEANINGS, ops.TRANSPOSE, NO_TRANSPOSE),
+    ],
+)
+def test_a_planted_bug_is_caught(family, owner, name, bug, soundness, monkeypatch):
+    (monkeypatch.setitem if isinstance(owner, dict) else monkeypatch.setattr)(owner, name, bug)
+    assert any(soundness.run(0, [number], [family])[1] for number in range(1500))

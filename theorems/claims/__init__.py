@@ -1,0 +1,1 @@
+"""The builder that authors use, and the frozen view that everything else reads."""

@@ -1,0 +1,105 @@
+"""A claim as everything outside the builder reads it: frozen, and equal only to the same content."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from theorems.claims.figures import Figure
+from theorems.evidence.simulation import Simulation
+from theorems.evidence.world import World
+from theorems.language.citations import Derived, Reference, roots
+from theorems.language.statements import Statement, Step
+from theorems.language.substitution import declared_with, free_symbols, walk
+from theorems.language.terms import Formula, Node, Symbol
+from theorems.records.run import Kind
+
+Model: TypeAlias = Callable[..., World]
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """A check that has not run yet."""
+
+    kind: Kind
+    name: str
+    text: str
+    model: Model | Simulation | None = None
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    drops: str | None = None
+    #: What to evaluate in place of the whole conclusion.
+    conclusion: Formula | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """A claim's own statement, or one of its remarks, with its proof and checks."""
+
+    #: None for the claim's own.
+    name: str | None
+    text: str
+    statement: Statement
+    #: In a remark, they begin with those of its claim's steps that it rests on.
+    steps: tuple[Step, ...]
+    checks: tuple[Check, ...]
+    #: Why dropping an assumption has no counterexample, by the assumption's name.
+    excuses: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class ClaimView:
+    #: The builder. It tells apart two claims that differ only in their symbols' descriptions.
+    source: object
+    id: str
+    title: str
+    title_ja: str
+    idea: str
+    number: str | None
+    fallacy: bool
+    truth: str | None
+    file: str | None
+    main: Part
+    remarks: tuple[Part, ...]
+    figures: tuple[Figure, ...]
+    #: Facts from the literature, each with its source.
+    cited: tuple[tuple[str, str], ...]
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (self.main, *self.remarks)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The names of the symbols in all its parts, which may share their models."""
+        formulas: list[Formula | None] = []
+        for part in self.parts:
+            formulas += part.statement.formulas
+            formulas += [step.formula for step in part.steps]
+            formulas += [check.conclusion for check in part.checks]
+        places = (place for formula in formulas if formula is not None for place in walk(formula))
+        symbols = {s for node, bound in places for s in (node, *bound) if isinstance(s, Symbol)}
+        return frozenset(symbol.name for symbol in symbols.union(*map(declared_with, symbols)))
+
+
+def with_needed(own: list[Step], earlier: list[Step]) -> tuple[Step, ...]:
+    """A remark's steps, after those of its claim's that it rests on."""
+    steps, needed = list(own), set().union(*map(_mentioned, own))
+    for step in reversed(earlier):
+        if step in needed or (step.definition and step.definition.symbol in needed):
+            steps.insert(0, step)
+            needed |= _mentioned(step)
+    return tuple(steps)
+
+
+def _mentioned(step: Step) -> set[Reference]:
+    """The steps that a step cites, and the symbols in all that it writes."""
+    written: list[object] = [step.formula, *step.values.values()]
+    for cited in step.cites:
+        while isinstance(cited, Derived):
+            for argument in cited.arguments:
+                written += argument if isinstance(argument, tuple | list) else [argument]
+            cited = cited.source
+    symbols = (free_symbols(node) for node in written if isinstance(node, Node))
+    return set(roots(step.cites)).union(*symbols)

@@ -1,0 +1,348 @@
+"""Operations that take normal forms to normal forms."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import TypeAlias
+
+from theorems.kernel.normal import (
+    ONE,
+    SEALED_KINDS,
+    TRUTH_KINDS,
+    ZERO,
+    Atom,
+    Head,
+    Monomial,
+    Poly,
+    add,
+    call,
+    in_range,
+    number,
+    of,
+)
+from theorems.support.work import TooLarge
+
+Values: TypeAlias = Mapping[Head, Poly | Head]
+
+MAX_POWER = 24
+#: Sums and quantifiers over at most this many literal values are written out.
+MAX_WRITTEN_OUT = 8
+MAX_TERMS = 50_000
+_MAX_ORDERINGS = 720
+
+
+class NotAValue(Exception):
+    """A variable was offered something that it cannot stand for."""
+
+
+def few_values(size: Poly | None) -> list[Poly]:
+    count = size and size.constant
+    return [number(k) for k in range(int(count))] if count and count <= MAX_WRITTEN_OUT else []
+
+
+def times(*factors: Poly) -> Poly:
+    result, *others = factors or (ONE,)
+    for factor in others:
+        if len(result.terms) * len(factor.terms) > MAX_TERMS:
+            raise TooLarge(f"a product expands to more than {MAX_TERMS:,} terms")
+        result = result * factor
+    if result.degree < 2:
+        return result
+    return add(_tidy(monomial).scaled(weight) for monomial, weight in result.terms.items())
+
+
+def _tidy(monomial: Monomial) -> Poly:
+    for position, atom in enumerate(monomial):
+        rest = [*monomial[:position], *monomial[position + 1 :]]
+        if atom.kind in TRUTH_KINDS and atom in rest:
+            return _tidy(tuple(rest))
+        if atom.kind == "abs" and atom in rest:
+            rest.remove(atom)
+            return times(of(*rest), atom.args[0], atom.args[0])
+        size = atom.args[0].atom if atom.kind == "inverse" else None
+        if size and size.head and size.head.is_size and size in rest:
+            rest.remove(size)
+            return _tidy(tuple(rest))
+    return Poly({monomial: 1})
+
+
+def inverse(poly: Poly) -> Poly:
+    if not poly.terms:
+        return ZERO
+    if len(poly.terms) > 1:
+        return of(Atom("inverse", (poly.over(poly.leading),))).over(poly.leading)
+    factors = [
+        atom.args[0] if atom.kind == "inverse" else of(Atom("inverse", (of(atom),)))
+        for atom in max(poly.terms)
+    ]
+    return times(*factors).over(poly.leading)
+
+
+def power(base: Poly, exponent: Poly) -> Poly:
+    count = exponent.constant
+    if count is None or count.denominator != 1 or abs(int(count)) > MAX_POWER:
+        return of(Atom("power", (base, exponent)))
+    return times(*[base if count > 0 else inverse(base)] * abs(int(count)))
+
+
+def build(kind: str, *args: Poly, head: Head | None = None) -> Poly:
+    """The normal form of an operator that binds no variable."""
+    if kind == "E":
+        return expectation(*args)
+    if kind == "inverse":
+        return inverse(*args)
+    if kind == "power":
+        return power(*args)
+    if kind in ("abs", "zero", "nonnegative"):
+        return _build_by_sign(kind, *args)
+    if kind == "fixed" and not args[0].random:
+        return ONE
+    if (kind, args) in (("exp", (ZERO,)), ("sqrt", (ONE,))):
+        return ONE
+    if (kind, args) in (("log", (ONE,)), ("sqrt", (ZERO,))):
+        return ZERO
+    if kind == "log" and (inner := args[0].atom) and inner.kind == "exp":
+        return inner.args[0]
+    return of(Atom(kind, args, head))
+
+
+def _build_by_sign(kind: str, poly: Poly) -> Poly:
+    if (value := poly.constant) is not None:
+        holds = value == 0 if kind == "zero" else value >= 0
+        return number(max(value, -value) if kind == "abs" else int(holds))
+    size = max(poly.leading, -poly.leading)
+    scale = size if kind == "nonnegative" else poly.leading
+    return of(Atom(kind, (poly.over(scale),))).scaled(size if kind == "abs" else 1)
+
+
+def opened(atom: Atom) -> tuple[list[Head], list[Poly]]:
+    """The atom's arguments, with fresh names for the variables that it binds."""
+    fresh = [variable.fresh() for variable in atom.bound]
+    renaming = dict(zip(atom.bound, fresh, strict=True))
+    return fresh, [put(arg, renaming) for arg in atom.args]
+
+
+def rebuilt(atom: Atom, variables: Sequence[Head], args: Sequence[Poly]) -> Poly:
+    """The inverse of `opened`, for arguments that may have changed."""
+    if atom.kind == "sum":
+        return total(variables, args[0])
+    if variables:
+        return binder(atom.kind, variables[0], args[0], atom.head)
+    return build(atom.kind, *args, head=atom.head)
+
+
+def map_atoms(poly: Poly, image: Callable[[Atom], Poly | None]) -> Poly:
+    """Replace each atom by its image, where it has one."""
+    images = {atom: new for atom in poly.atoms if (new := image(atom)) is not None}
+    if not images:
+        return poly
+    if atom := poly.atom:
+        return images[atom]
+    return add(
+        times(*(images[atom] if atom in images else of(atom) for atom in monomial)).scaled(weight)
+        for monomial, weight in poly.terms.items()
+    )
+
+
+def put(poly: Poly, values: Values) -> Poly:
+    """Rename variables or give them values."""
+    if poly.free.isdisjoint(values):
+        return poly
+
+    def image(atom: Atom) -> Poly | None:
+        relevant = {head: value for head, value in values.items() if head in atom.free}
+        if not relevant:
+            return None
+        is_random = (isinstance(value, Poly) and value.random for value in relevant.values())
+        if atom.kind in SEALED_KINDS and any(is_random):
+            raise NotAValue
+        fresh = [variable.fresh() for variable in atom.bound]
+        inner = {**relevant, **dict(zip(atom.bound, fresh, strict=True))}
+        args = [put(arg, inner) for arg in atom.args]
+        if atom.head is None or atom.head not in relevant:
+            return rebuilt(atom, fresh, args)
+        value = relevant[atom.head]
+        return call(value, *args) if isinstance(value, Head) else entry(value, args)
+
+    return map_atoms(poly, image)
+
+
+def entry(array: Poly, positions: Sequence[Poly]) -> Poly:
+    for position in positions:
+        atom = array.atom
+        if atom is None or atom.kind != "array":
+            raise NotAValue
+        (index,), (body,) = opened(atom)
+        array = put(body, {index: position})
+    return array
+
+
+def may_take(variable: Head, value: Poly) -> bool:
+    """Whether the value has the variable's shape and lies in its range."""
+    if any(head.name.startswith("#") for head in value.free):
+        return False  # It was cut out from under a binder, and another one would capture it.
+    for size in variable.shape:
+        atom = value.atom
+        if atom is None or atom.kind != "array" or atom.bound[0].below != size:
+            return False
+        value = atom.args[0]
+    if any(atom.kind in ("array", "together") for atom in value.atoms):
+        return False
+    return variable.below is None or in_range(value, variable.below)
+
+
+def flattened(
+    monomial: Iterable[Atom], should_open: Callable[[Atom], bool] = lambda atom: True
+) -> tuple[list[Head], Poly]:
+    """Write a product of sums as one sum: its indices, and its body."""
+    indices, factors = [], []
+    for atom in monomial:
+        if atom.kind == "sum" and should_open(atom):
+            fresh, (body,) = opened(atom)
+            indices += fresh
+            factors.append(body)
+        else:
+            factors.append(of(atom))
+    return indices, times(*factors)
+
+
+def expectation(poly: Poly) -> Poly:
+    parts = []
+    for monomial, weight in poly.terms.items():
+        indices, body = flattened(monomial, lambda atom: atom.random)
+        if indices:
+            parts.append(total(indices, expectation(body)).scaled(weight))
+            continue
+        random = [atom for atom in monomial if atom.random]
+        fixed = [atom for atom in monomial if not atom.random]
+        parts.append(of(*fixed, *([Atom("E", (of(*random),))] if random else [])).scaled(weight))
+    return add(parts)
+
+
+def total(indices: Sequence[Head], poly: Poly) -> Poly:
+    """The sum of `poly` over the indices."""
+    if not indices:
+        return poly
+    return add(_total(list(indices), m).scaled(weight) for m, weight in poly.terms.items())
+
+
+def _total(indices: list[Head], monomial: Monomial) -> Poly:
+    inner, body = flattened(monomial, lambda atom: not atom.free.isdisjoint(indices))
+    if inner:
+        return total(indices + inner, body)
+    for atom, index in itertools.product(monomial, indices):
+        if (value := _forced_value(atom, index)) is not None:
+            try:
+                return total([i for i in indices if i != index], put(body, {index: value}))
+            except NotAValue:
+                continue
+    for index in indices:
+        if (collapsed := _collapsed_under_expectation(index, monomial)) is not None:
+            return total([i for i in indices if i != index], collapsed)
+    factors = [of(atom) for atom in monomial if atom.free.isdisjoint(indices)]
+    for group in _connected(indices, monomial):
+        members = of(*(atom for atom in monomial if not atom.free.isdisjoint(group)))
+        factors.append(_canonical_sum(group, members) if members != ONE else _size_of(group[0]))
+    return times(*factors)
+
+
+def _collapsed_under_expectation(index: Head, monomial: Monomial) -> Poly | None:
+    """Σᵢ c(i) E[1[i = X] g(i)] as E[c(X) g(X)], for a fixed c."""
+    for mean in (atom for atom in monomial if atom.kind == "E" and index in atom.free):
+        inside = max(mean.args[0].terms)
+        value = next((v for a in inside if (v := _forced_value(a, index)) is not None), None)
+        others = list(monomial)
+        others.remove(mean)
+        moved = of(*(atom for atom in others if index in atom.free))
+        if value is not None and not moved.random:
+            try:
+                body = put(times(moved, of(*inside)), {index: value})
+            except NotAValue:
+                continue
+            return times(expectation(body), of(*(a for a in others if index not in a.free)))
+    return None
+
+
+def _size_of(index: Head) -> Poly:
+    assert index.below is not None
+    return index.below
+
+
+def _forced_value(atom: Atom, index: Head) -> Poly | None:
+    """t, if the atom is the indicator of index = t and t is in the index's range."""
+    if atom.kind != "zero" or index not in atom.free:
+        return None
+    weight = atom.args[0].terms.get(max(call(index).terms))
+    if weight is None:
+        return None
+    value = call(index) - atom.args[0].scaled(1 / Fraction(weight))
+    return value if index not in value.free and in_range(value, _size_of(index)) else None
+
+
+def _connected(indices: list[Head], monomial: Monomial) -> list[list[Head]]:
+    groups = [[index] for index in indices]
+    for atom in monomial:
+        touched = [group for group in groups if not atom.free.isdisjoint(group)]
+        if touched:
+            groups = [group for group in groups if group not in touched]
+            groups.append([index for group in touched for index in group])
+    return groups
+
+
+def _numbered(variable: Head, height: int, position: int) -> Head:
+    # Binders further in have a smaller height, so these names cannot be captured.
+    ranges = "|".join(size.key for size in (*variable.shape, variable.below or ZERO))
+    return variable.named(f"#{height}.{position}<{ranges}>")
+
+
+def binder(kind: str, variable: Head, body: Poly, domain: Head | None = None) -> Poly:
+    """An array, product or supremum, with a canonical name for its variable."""
+    canonical = _numbered(variable, body.height + 1, 0)
+    return of(Atom(kind, (put(body, {variable: canonical}),), domain, (canonical,)))
+
+
+def _canonical_sum(indices: list[Head], body: Poly) -> Poly:
+    """Name the indices so that sums which differ only in their names become identical."""
+    candidates = []
+    choices = itertools.product(*map(itertools.permutations, _alike(indices, body)))
+    for choice in itertools.islice(choices, _MAX_ORDERINGS):
+        order = itertools.chain.from_iterable(choice)
+        names = {index: _numbered(index, body.height + 1, k) for k, index in enumerate(order)}
+        renamed = put(body, names)
+        # Renaming can rescale |...| and 1/(...), whose leading term depends on the names.
+        weight = renamed.leading
+        candidates.append((Atom("sum", (renamed.over(weight),), None, (*names.values(),)), weight))
+    atom, weight = min(candidates)
+    return of(atom).scaled(weight)
+
+
+def _alike(indices: list[Head], body: Poly) -> list[list[Head]]:
+    """Sort the indices into classes that their use cannot tell apart (colour refinement)."""
+    colours = dict.fromkeys(indices, 0)
+    while len(set(colours.values())) < len(indices):
+        signatures = {
+            index: (colours[index], *_signature(index, body, colours)) for index in indices
+        }
+        ranked = sorted(set(signatures.values()))
+        if len(ranked) == len(set(colours.values())):
+            break
+        colours = {index: ranked.index(signatures[index]) for index in indices}
+    return [[i for i in indices if colours[i] == c] for c in sorted(set(colours.values()))]
+
+
+def _signature(index: Head, body: Poly, colours: dict[Head, int]) -> list[str]:
+    return sorted(
+        _painted(
+            atom, tuple((i, -1 if i == index else c) for i, c in colours.items() if i in atom.free)
+        )
+        for atom in max(body.terms)
+        if index in atom.free
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _painted(atom: Atom, colours: tuple[tuple[Head, int], ...]) -> str:
+    return put(of(atom), {index: _numbered(index, -1, colour) for index, colour in colours}).key

@@ -1,0 +1,143 @@
+"""The main rule: this follows from those facts."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+
+from theorems.kernel.case import Case
+from theorems.kernel.extrema import covers, set_extrema
+from theorems.kernel.laws import laws_for
+from theorems.kernel.logic import Junction
+from theorems.kernel.proposers import Proposers
+from theorems.kernel.translate import Translator
+from theorems.language import operators as ops
+from theorems.language.statements import as_definition
+from theorems.language.substitution import (
+    Lambda,
+    Replacements,
+    conjuncts,
+    free_symbols,
+    random_symbols,
+    renamed_apart,
+    strip_forall,
+    substitute,
+    walk,
+)
+from theorems.language.terms import Formula, Symbol
+from theorems.language.words import And, Eq, ForAll, Implies, In
+from theorems.support.errors import StatementError
+
+
+class Rejected(Exception):
+    """A step does not follow. The message says what was left over."""
+
+
+def check_follows(
+    goal: Formula, facts: Sequence[Formula], existing: Sequence[Formula], proposers: Proposers
+) -> frozenset[Formula]:
+    """Raise `Rejected` unless the goal follows from facts that hold on every outcome.
+
+    `existing` are the extrema over sets that are supposed to exist. Returns those that it used.
+    """
+    cited = [part for fact in facts for part in conjuncts(fact)]
+    goal = And(*(part for part in conjuncts(goal) if part not in cited))
+    known = [link for part in cited for link in _with_ends(part)]
+    fixed = {
+        arg
+        for fact in known
+        if fact.op is ops.FIXED
+        for arg in fact.args
+        if isinstance(arg, Symbol)
+    }
+    known = [fact for fact in known if not (fact.op is ops.FIXED and fixed.issuperset(fact.args))]
+    goal, known, extrema = _unfolded(goal, known, list(existing), fixed)
+    taken = frozenset().union(*map(free_symbols, [goal, *known, *extrema]), fixed)
+    mentioned = [pair for fact in known for pair in set_extrema(fact)]
+    for part, arbitrary in _subgoals(goal, taken):
+        translator = Translator(fixed)
+        premises = [*known, *laws_for(part, known, extrema)]
+        mentioned += set_extrema(part)
+        given = [translator.proposition(premise, {}) for premise in premises]
+        wanted = translator.proposition(part, {})
+        free = [translator.head(variable, {}) for variable in arbitrary]
+        for each in wanted.parts if isinstance(wanted, Junction) and wanted.every else [wanted]:
+            case = Case.denying(each, given, free, proposers.match)
+            left_over = proposers.close(case)
+            if not case.closed:
+                raise Rejected(left_over or "the facts leave a case open")
+    return frozenset(
+        old
+        for old, new in zip(existing, extrema, strict=True)
+        if any(covers(new, *pair) for pair in mentioned)
+    )
+
+
+def _with_ends(fact: Formula) -> list[Formula]:
+    """A chain a = b = c as its ends, a = c, and its links."""
+    variables, body = strip_forall(fact)
+    if body.op is not ops.EQ or len(body.args) == 2:
+        return [fact]
+    pairs = [(body.args[0], body.args[-1]), *itertools.pairwise(body.args)]
+    return [ForAll(variables, Eq(*pair)) for pair in pairs]
+
+
+def _subgoals(goal: Formula, taken: frozenset[Symbol]) -> list[tuple[Formula, list[Symbol]]]:
+    """The goal's parts, with each leading variable replaced by an arbitrary new constant."""
+    if goal.op is ops.AND:
+        return [pair for part in goal.args for pair in _subgoals(part, taken)]
+    if goal.op is ops.EQ and len(goal.args) > 2:
+        return [(Eq(*link), []) for link in itertools.pairwise(goal.args)]
+    if goal.op is ops.IMPLIES:
+        return [(Implies(goal.args[0], part), new) for part, new in _subgoals(goal.args[1], taken)]
+    if goal.op is not ops.FORALL:
+        return [(goal, [])]
+    variable, body = goal.args
+    constant = renamed_apart(variable, taken).changed(
+        over=None, latex=variable.latex or variable.name
+    )
+    body = substitute(body, {variable: constant})
+    if variable.over is not None:
+        body = Implies(In(constant, variable.over), body)
+    return [(part, [constant, *new]) for part, new in _subgoals(body, taken | {constant})]
+
+
+def _unfolded(
+    goal: Formula, facts: list[Formula], existing: list[Formula], fixed: set[Symbol]
+) -> tuple[Formula, list[Formula], list[Formula]]:
+    """Write out each symbol that a fact defines, where that loses nothing."""
+    everything = [goal, *facts]
+    laws = [node for formula in everything for node, _ in walk(formula) if node.op.sort == "law"]
+    protected = {
+        s
+        for law in laws
+        if law.op is not ops.FIXED
+        for arg in law.args
+        for s in random_symbols(arg)
+    }
+    remaining = list(range(len(facts)))
+    for position in range(len(facts)):
+        if not (definition := as_definition(facts[position])):
+            continue
+        symbol, value = definition
+        body = value.body if isinstance(value, Lambda) else value
+        if symbol in protected - fixed or (
+            (symbol.fixed or symbol in fixed) and random_symbols(body) - fixed
+        ):
+            continue
+        try:
+            goal, facts, existing = _all_substituted(goal, facts, existing, {symbol: value})
+        except StatementError:
+            continue  # The definition stays a fact, and applies where it can.
+        remaining.remove(position)
+    return goal, [facts[position] for position in remaining], existing
+
+
+def _all_substituted(
+    goal: Formula, facts: list[Formula], existing: list[Formula], values: Replacements
+) -> tuple[Formula, list[Formula], list[Formula]]:
+    return (
+        substitute(goal, values),
+        [substitute(fact, values) for fact in facts],
+        [substitute(term, values) for term in existing],
+    )

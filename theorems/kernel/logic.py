@@ -1,0 +1,118 @@
+"""Formulas over normal forms, with negation pushed down to the comparisons."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from theorems.kernel.algebra import Values, put
+from theorems.kernel.normal import ONE, TRUTH_KINDS, ZERO, Head, Poly, Rational
+
+
+@dataclass(frozen=True)
+class Literal:
+    """`left - right` compared with zero by one of "=", "≠", "≥" and ">"."""
+
+    relation: str
+    left: Poly
+    right: Poly = ZERO
+
+    @cached_property
+    def poly(self) -> Poly:
+        return self.left - self.right
+
+    @staticmethod
+    def holds(relation: str, value: Rational) -> bool:
+        return {"=": value == 0, "≠": value != 0, "≥": value >= 0, ">": value > 0}[relation]
+
+
+@dataclass(frozen=True)
+class Junction:
+    every: bool
+    parts: tuple[Proposition, ...]
+
+
+@dataclass(frozen=True)
+class Quantified:
+    every: bool
+    variable: Head
+    body: Proposition
+
+
+Proposition: TypeAlias = Literal | Junction | Quantified
+TRUE, FALSE = Junction(True, ()), Junction(False, ())
+
+
+def compare(relation: str, left: Poly, right: Poly = ZERO) -> Proposition:
+    literal = Literal(relation, left, right)
+    if (value := literal.poly.constant) is not None:
+        return TRUE if Literal.holds(relation, value) else FALSE
+    if relation == "≠" and left.atom and left.atom.kind in TRUTH_KINDS and right in (ZERO, ONE):
+        return Literal("=", left, ONE - right)
+    return literal
+
+
+def join(every: bool, parts: Iterable[Proposition]) -> Proposition:
+    kept: dict[Proposition, None] = {}
+    for part in parts:
+        if part == Junction(not every, ()):
+            return part
+        same_kind = isinstance(part, Junction) and part.every == every
+        kept |= dict.fromkeys(part.parts if isinstance(part, Junction) and same_kind else [part])
+    return next(iter(kept)) if len(kept) == 1 else Junction(every, tuple(kept))
+
+
+def quantify(every: bool, variable: Head, body: Proposition) -> Proposition:
+    if isinstance(body, Junction) and body.every == every:
+        return join(every, (quantify(every, variable, part) for part in body.parts))
+    # No range is empty, and membership of a set is a condition in the body.
+    used = any(variable in poly.free for poly in polys_in(body))
+    return Quantified(every, variable, body) if used else body
+
+
+def negate(proposition: Proposition) -> Proposition:
+    match proposition:
+        case Literal("=" | "≠" as relation, left, right):
+            return compare("≠" if relation == "=" else "=", left, right)
+        case Literal(relation, left, right):
+            return compare(">" if relation == "≥" else "≥", right, left)
+        case Junction(every, parts):
+            return join(not every, map(negate, parts))
+        case Quantified(every, variable, body):
+            return quantify(not every, variable, negate(body))
+
+
+def map_polys(proposition: Proposition, image: Callable[[Poly], Poly]) -> Proposition:
+    match proposition:
+        case Literal(relation, left, right):
+            return compare(relation, image(left), image(right))
+        case Junction(every, parts):
+            return join(every, (map_polys(part, image) for part in parts))
+        case Quantified(every, variable, body):
+            return quantify(every, variable, map_polys(body, image))
+
+
+def with_values(proposition: Proposition, values: Values) -> Proposition:
+    return map_polys(proposition, lambda poly: put(poly, values))
+
+
+def polys_in(proposition: Proposition) -> Iterator[Poly]:
+    match proposition:
+        case Literal(_, left, right):
+            yield from (left, right)
+        case Junction(_, parts):
+            for part in parts:
+                yield from polys_in(part)
+        case Quantified(_, _, body):
+            yield from polys_in(body)
+
+
+def prefix_of(proposition: Proposition) -> tuple[tuple[Head, ...], Proposition]:
+    """The leading universal variables, and what they govern."""
+    variables = []
+    while isinstance(proposition, Quantified) and proposition.every:
+        variables.append(proposition.variable)
+        proposition = proposition.body
+    return tuple(variables), proposition

@@ -1,0 +1,222 @@
+"""The normal form: polynomials with rational coefficients in atoms.
+
+Matrices do not exist here. A matrix product is a sum over an index, so transposes, the cyclic
+trace and exchanging sums all come down to renaming bound indices. E is pushed inside sums, and
+fixed factors are pulled out of it. 1/0 counts as 0; the kernel checks separately that a
+conclusion never divides by zero.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import TypeAlias
+
+from theorems.support.work import TooLarge, spend
+
+Rational: TypeAlias = int | Fraction
+Monomial: TypeAlias = "tuple[Atom, ...]"
+
+#: Kinds of atom that describe a whole distribution, and so are not random themselves.
+LAW_KINDS = frozenset({"fixed", "independent", "samelaw"})
+SEALED_KINDS = LAW_KINDS | {"E"}
+#: Kinds of atom that are 0 or 1.
+TRUTH_KINDS = LAW_KINDS | {"nonnegative", "zero", "in"}
+
+MAX_BITS = 4096
+
+_serial = itertools.count()
+
+
+@dataclass(frozen=True, order=True)
+class Head:
+    """A symbol or variable. Its name alone identifies it."""
+
+    name: str
+    fixed: bool = field(default=True, compare=False)
+    is_size: bool = field(default=False, compare=False)
+    below: Poly | None = field(default=None, compare=False)
+    shape: tuple[Poly, ...] = field(default=(), compare=False)
+    label: str = field(default="i", compare=False)
+
+    def fresh(self) -> Head:
+        # Zero padding keeps the order of fresh names the same, whatever ran before.
+        return self.named(f"~{next(_serial):012}")
+
+    def named(self, name: str) -> Head:
+        return Head(name, self.fixed, self.is_size, self.below, self.shape, self.label)
+
+
+class Atom(str):
+    """An irreducible factor. The string is its canonical spelling, which orders and compares it."""
+
+    kind: str
+    head: Head | None
+    args: tuple[Poly, ...]
+    bound: tuple[Head, ...]
+    free: frozenset[Head]
+    random: bool
+    height: int
+
+    def __new__(
+        cls,
+        kind: str,
+        args: tuple[Poly, ...] = (),
+        head: Head | None = None,
+        bound: tuple[Head, ...] = (),
+    ) -> Atom:
+        name = f"{kind}:{head.name}" if head else kind
+        variables = ",".join(variable.name for variable in bound)
+        self = super().__new__(cls, f"{name}{{{variables}}}({';'.join(arg.key for arg in args)})")
+        spend(4 + len(self) // 256)
+        self.kind, self.args, self.head, self.bound = kind, args, head, bound
+        self.free = frozenset([head] if head else []).union(*(arg.free for arg in args)) - {*bound}
+        self.random = kind not in SEALED_KINDS and (
+            (head is not None and not head.fixed) or any(arg.random for arg in args)
+        )
+        self.height = max((arg.height for arg in args), default=0) + bool(bound)
+        return self
+
+
+class Poly:
+    """A polynomial in atoms, with plain commutative arithmetic."""
+
+    def __init__(self, terms: Mapping[Monomial, Rational]) -> None:
+        spend(2 + len(terms))
+        self.terms = {
+            monomial: weight.numerator if weight.denominator == 1 else weight
+            for monomial, weight in terms.items()
+            if weight
+        }
+
+    @cached_property
+    def key(self) -> str:
+        return "+".join(f"{weight}*{'*'.join(m)}" for m, weight in sorted(self.terms.items()))
+
+    @cached_property
+    def atoms(self) -> list[Atom]:
+        return sorted({atom for monomial in self.terms for atom in monomial})
+
+    @cached_property
+    def free(self) -> frozenset[Head]:
+        return frozenset().union(*(atom.free for atom in self.atoms))
+
+    @property
+    def random(self) -> bool:
+        return any(atom.random for atom in self.atoms)
+
+    @property
+    def height(self) -> int:
+        return max((atom.height for atom in self.atoms), default=0)
+
+    @property
+    def degree(self) -> int:
+        return max(map(len, self.terms), default=0)
+
+    @property
+    def constant(self) -> Rational | None:
+        """The value, if no atom occurs."""
+        return None if any(self.terms) else self.terms.get((), 0)
+
+    @property
+    def atom(self) -> Atom | None:
+        """The atom, if this is nothing more than one."""
+        atoms = self.atoms
+        return atoms[0] if len(atoms) == 1 and self.terms == {(atoms[0],): 1} else None
+
+    @property
+    def leading(self) -> Rational:
+        return self.terms[max(self.terms)]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Poly) and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __add__(self, other: Poly) -> Poly:
+        return add([self, other])
+
+    def __sub__(self, other: Poly) -> Poly:
+        return add([self, -other])
+
+    def __neg__(self) -> Poly:
+        return self.scaled(-1)
+
+    def __mul__(self, other: Poly) -> Poly:
+        spend(len(self.terms) * len(other.terms) * (1 + (self.degree + other.degree) // 8))
+        terms: dict[Monomial, Rational] = {}
+        for left, a in self.terms.items():
+            for right, b in other.terms.items():
+                monomial = tuple(sorted(left + right))
+                terms[monomial] = terms.get(monomial, 0) + a * b
+        for weight in terms.values():
+            if (weight.numerator * weight.denominator).bit_length() > MAX_BITS:
+                raise TooLarge(f"a coefficient has more than {MAX_BITS:,} bits")
+        return Poly(terms)
+
+    def scaled(self, factor: Rational) -> Poly:
+        if factor == 1:
+            return self
+        return Poly({monomial: weight * factor for monomial, weight in self.terms.items()})
+
+    def over(self, divisor: Rational) -> Poly:
+        return self.scaled(1 / Fraction(divisor))
+
+
+def add(polys: Iterable[Poly]) -> Poly:
+    terms: dict[Monomial, Rational] = {}
+    for poly in polys:
+        for monomial, weight in poly.terms.items():
+            terms[monomial] = terms.get(monomial, 0) + weight
+    return Poly(terms)
+
+
+def number(value: Rational) -> Poly:
+    return Poly({(): value})
+
+
+def of(*atoms: Atom) -> Poly:
+    return Poly({tuple(sorted(atoms)): 1})
+
+
+def call(head: Head, *args: Poly) -> Poly:
+    return of(Atom("call", args, head))
+
+
+ZERO, ONE = number(0), number(1)
+
+
+def in_range(value: Poly, size: Poly) -> bool:
+    """Whether `value` is known to be one of 0, ..., size - 1."""
+    if value.constant is not None:
+        return value.constant.denominator == 1 and 0 <= value.constant < (size.constant or 1)
+    atom = value.atom
+    return bool(atom and atom.kind == "call" and atom.head and atom.head.below == size)
+
+
+def subatoms(poly: Poly, *, unsealed: bool = False) -> Iterator[Atom]:
+    """Every atom that mentions no bound variable, inner ones first."""
+    for atom in poly.atoms:
+        if not (unsealed and atom.kind in SEALED_KINDS):
+            for arg in atom.args:
+                inner = subatoms(arg, unsealed=unsealed)
+                yield from (found for found in inner if found.free.isdisjoint(atom.bound))
+        yield atom
+
+
+def whole_symbol(poly: Poly) -> tuple[Head | None, list[Head]]:
+    """The symbol, if `poly` is nothing but one symbol with all its entries, and their indices."""
+    indices: list[Head] = []
+    atom = poly.atom
+    while atom is not None and atom.kind == "array":
+        indices += atom.bound
+        atom = atom.args[0].atom
+    if atom is None or atom.head is None or atom.kind != "call":
+        return None, []
+    ranges = tuple(index.below for index in indices)
+    is_whole = atom.args == tuple(map(call, indices)) and ranges == atom.head.shape
+    return (atom.head, indices) if is_whole else (None, [])

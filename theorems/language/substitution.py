@@ -1,0 +1,184 @@
+"""Free symbols, randomness, and substitution that captures nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from theorems.language import operators as ops
+from theorems.language.printer import latex
+from theorems.language.terms import Formula, Node, Symbol, Term, make
+from theorems.support.errors import StatementError
+from theorems.support.work import spend
+
+
+class RandomUnderExpectation(StatementError):
+    """A variable stands for one value, so under E it cannot be replaced by something random."""
+
+
+@dataclass(frozen=True)
+class Lambda:
+    """What replaces a function symbol."""
+
+    parameters: tuple[Symbol, ...]
+    body: Term
+
+
+Replacements: TypeAlias = Mapping[Symbol, Term | Lambda]
+
+
+def declared_with(symbol: Symbol) -> frozenset[Symbol]:
+    """The sizes and the set that a symbol's declaration mentions."""
+    parts = (*symbol.shape, symbol.below, symbol.over)
+    return frozenset(part for part in parts if isinstance(part, Symbol))
+
+
+def free_symbols(node: Node | Lambda) -> frozenset[Symbol]:
+    if isinstance(node, Lambda):
+        return free_symbols(node.body) - set(node.parameters)
+    # Kept on the node, since an equal node's symbols may have another `about` or `latex`.
+    if node._free is None:
+        node._free = _free_symbols(node)
+    return node._free
+
+
+def _free_symbols(node: Node) -> frozenset[Symbol]:
+    if isinstance(node, Symbol):
+        return declared_with(node) | {node}
+    if node.op.binds:
+        variable, body = node.args
+        return (free_symbols(body) - {variable}) | declared_with(variable)
+    return frozenset().union(*map(free_symbols, node.args))
+
+
+def by_name(symbols: Collection[Symbol]) -> list[Symbol]:
+    return sorted(symbols, key=lambda symbol: symbol.name)
+
+
+def random_symbols(node: Node, apart_from: Collection[Term] = ()) -> frozenset[Symbol]:
+    """The symbols through which `node` depends on the outcome, other than within `apart_from`."""
+    spend(1)
+    if not node.op.may_be_random or node in apart_from:
+        return frozenset()
+    if isinstance(node, Symbol):
+        return frozenset() if node.fixed else frozenset({node})
+    if node.op.binds:
+        apart_from = [term for term in apart_from if node.args[0] not in free_symbols(term)]
+    return frozenset().union(*(random_symbols(arg, apart_from) for arg in node.args))
+
+
+def sealed_symbols(node: Node) -> frozenset[Symbol]:
+    """The free symbols that occur under an expectation or in a statement about laws."""
+    spend(1)
+    if not node.op.admits_random:
+        return free_symbols(node)
+    inside = frozenset().union(*map(sealed_symbols, node.args))
+    return inside - {node.args[0]} if node.op.binds else inside
+
+
+def walk(node: Node, bound: tuple[Symbol, ...] = ()) -> Iterator[tuple[Any, tuple[Symbol, ...]]]:
+    """Every node, with the variables that are bound around it."""
+    spend(2)
+    yield node, bound
+    if node.op.binds:
+        yield from walk(node.args[1], (*bound, node.args[0]))
+    else:
+        for arg in node.args:
+            yield from walk(arg, bound)
+
+
+def conjuncts(formula: Formula) -> list[Formula]:
+    if formula.op is ops.AND:
+        return [part for arg in formula.args for part in conjuncts(arg)]
+    return [formula]
+
+
+def strip_forall(formula: Formula) -> tuple[list[Symbol], Formula]:
+    variables = []
+    while formula.op is ops.FORALL:
+        variables.append(formula.args[0])
+        formula = formula.args[1]
+    return variables, formula
+
+
+def renamed_apart(variable: Symbol, taken: Collection[Symbol]) -> Symbol:
+    names = {symbol.name for symbol in taken}
+    while variable.name in names:
+        variable = variable.changed(name=variable.name + "_", latex=f"{{{latex(variable)}}}'")
+    return variable
+
+
+def substitute(node: Any, replacements: Replacements) -> Any:
+    """Replace free symbols, all at once, renaming bound variables that would capture."""
+    spend(4)
+    relevant = {key: value for key, value in replacements.items() if key in free_symbols(node)}
+    if not relevant:
+        return node
+    if isinstance(node, Symbol):
+        if isinstance(relevant.get(node), Lambda):
+            raise StatementError(f"'{node}' is used as a whole, so no formula can replace it.")
+        if node not in relevant:
+            raise StatementError(f"'{node}' is declared with a symbol that is being replaced.")
+        return relevant[node]
+    if node.op.binds:
+        variable, body = node.args
+        incoming = frozenset().union(*map(free_symbols, relevant.values()))
+        new = renamed_apart(
+            redeclared(variable, relevant), incoming | (free_symbols(body) - {variable})
+        )
+        return make(node.op, new, substitute(body, {**relevant, variable: new}))
+    if node.op is ops.CALL and isinstance(function := relevant.get(node.args[0]), Lambda):
+        return apply(function, [substitute(arg, relevant) for arg in node.args[1:]])
+    args = [substitute(arg, relevant) for arg in node.args]
+    if node.op is ops.ENTRY and args[0].op is ops.ARRAY:
+        return entry_of(args[0], args[1:])
+    return make(node.op, *args)
+
+
+def redeclared(symbol: Symbol, replacements: Replacements) -> Symbol:
+    """The symbol with the sizes and the set of its declaration replaced."""
+
+    def new(part: Any) -> Any:
+        return replacements.get(part, part)
+
+    shape = tuple(map(new, symbol.shape))
+    return symbol.changed(shape=shape, below=new(symbol.below), over=new(symbol.over))
+
+
+def entry_of(array: Term, positions: list[Term]) -> Term:
+    """`array[positions]`, written out where the array is given entry by entry."""
+    if not positions:
+        return array
+    if array.op is ops.ARRAY:
+        try:
+            return entry_of(
+                instantiate(array.args[1], {array.args[0]: positions[0]}), positions[1:]
+            )
+        except RandomUnderExpectation:
+            pass
+    return make(ops.ENTRY, array, *positions)
+
+
+def apply(function: Lambda, arguments: list[Term]) -> Term:
+    if len(arguments) != len(function.parameters):
+        raise StatementError(
+            f"A function of {len(function.parameters)} argument(s) is given {len(arguments)}."
+        )
+    return instantiate(function.body, dict(zip(function.parameters, arguments, strict=True)))
+
+
+def instantiate(node: Any, values: Mapping[Symbol, Term]) -> Any:
+    """Give variables values. Unlike `substitute`, this checks that they may take them."""
+    sealed = sealed_symbols(node)
+    for variable, value in values.items():
+        if value.shape != variable.shape or getattr(value, "role", "") in ("function", "set"):
+            raise StatementError(f"'{value}' does not have the shape of '{variable}'.")
+        if variable.below is not None and not value.is_index(variable.below):
+            raise StatementError(f"'{value}' is not an index below {variable.below}.")
+        if variable in sealed and random_symbols(value):
+            raise RandomUnderExpectation(
+                f"'{variable}' occurs under an expectation, so the random '{value}' cannot take "
+                "its place. Condition on it with .given(...)."
+            )
+    return substitute(node, values)

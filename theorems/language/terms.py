@@ -1,0 +1,308 @@
+"""The syntax trees of statements.
+
+They are SymPy objects that never simplify themselves: `x / x` stays a division, `x > 0` stays a
+condition, and terms keep the order in which their author wrote them.
+"""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Any, Literal, TypeAlias
+
+import sympy
+
+from theorems.language import operators as ops
+from theorems.language.operators import Operator
+from theorems.support.display import rendered
+from theorems.support.errors import StatementError
+
+Role: TypeAlias = Literal["value", "size", "function", "set"]
+
+
+class Node(sympy.Basic):
+    """An operator applied to arguments."""
+
+    op: Operator
+    args: tuple[Any, ...]
+    _free: frozenset[Symbol] | None = None
+    __array_ufunc__ = None
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return (self.op.name, *self.args)
+
+    @property
+    def unpacked(self) -> tuple[Any, ...]:
+        """The operator and then the arguments, for a `match` statement."""
+        return (self.op, *self.args)
+
+    @property
+    def func(self) -> Callable[..., Any]:
+        return partial(make, self.op)
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return make, (self.op, *self.args)
+
+    def _latex(self, printer: Any = None) -> str:
+        return rendered("latex", self)
+
+    def _sympystr(self, printer: Any = None) -> str:
+        return rendered("text", self)
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self._latex()}$"
+
+
+class Formula(Node):
+    """Something that is true or false, such as `x <= 1`."""
+
+    def __bool__(self) -> bool:
+        raise StatementError(
+            f"'{self}' has no truth value in Python. Write And(a <= b, b <= c) for a chain, "
+            "and And, Or, Not for and, or, not."
+        )
+
+
+class Term(Node):
+    """A number, vector or matrix, random or not."""
+
+    shape: tuple[Term, ...] = ()
+    __iter__ = None
+
+    def __add__(self, other: TermLike) -> Term:
+        return make(ops.ADD, self, as_term(other))
+
+    def __radd__(self, other: TermLike) -> Term:
+        return make(ops.ADD, as_term(other), self)
+
+    def __sub__(self, other: TermLike) -> Term:
+        return make(ops.SUB, self, as_term(other))
+
+    def __rsub__(self, other: TermLike) -> Term:
+        return make(ops.SUB, as_term(other), self)
+
+    def __mul__(self, other: TermLike) -> Term:
+        return make(ops.MUL, self, as_term(other))
+
+    def __rmul__(self, other: TermLike) -> Term:
+        return make(ops.MUL, as_term(other), self)
+
+    def __truediv__(self, other: TermLike) -> Term:
+        return make(ops.DIV, self, as_term(other))
+
+    def __rtruediv__(self, other: TermLike) -> Term:
+        return make(ops.DIV, as_term(other), self)
+
+    def __pow__(self, other: TermLike) -> Term:
+        return make(ops.POW, self, as_term(other))
+
+    def __rpow__(self, other: TermLike) -> Term:
+        return make(ops.POW, as_term(other), self)
+
+    def __matmul__(self, other: TermLike) -> Term:
+        return make(ops.MATMUL, self, as_term(other))
+
+    def __le__(self, other: TermLike) -> Formula:
+        return make(ops.LE, self, as_term(other))
+
+    def __lt__(self, other: TermLike) -> Formula:
+        return make(ops.LT, self, as_term(other))
+
+    def __ge__(self, other: TermLike) -> Formula:
+        return make(ops.GE, self, as_term(other))
+
+    def __gt__(self, other: TermLike) -> Formula:
+        return make(ops.GT, self, as_term(other))
+
+    def __neg__(self) -> Term:
+        return make(ops.NEG, self)
+
+    def __abs__(self) -> Term:
+        return make(ops.ABS, self)
+
+    def __getitem__(self, at: TermLike | tuple[TermLike, ...]) -> Term:
+        return make(ops.ENTRY, self, *map(as_term, at if isinstance(at, tuple) else (at,)))
+
+    def __call__(self, *arguments: TermLike) -> Term:
+        return make(ops.CALL, self, *map(as_term, arguments))
+
+    @property
+    def T(self) -> Term:
+        return make(ops.TRANSPOSE, self)
+
+    @property
+    def members(self) -> tuple[Term, ...]:
+        """The quantities of a tuple, or else this one."""
+        return self.args if self.op is ops.TOGETHER else (self,)
+
+    @property
+    def is_size(self) -> bool:
+        return False
+
+    def is_index(self, size: Term) -> bool:
+        """Whether the declarations alone place every entry in 0, ..., size - 1."""
+        if self.op is ops.INDICATOR:
+            return Number(1).is_index(size)
+        sources = self.op.passes_on
+        return sources is not None and all(arg.is_index(size) for arg in self.args[sources])
+
+    def where(self, index: Symbol, condition: Formula) -> Term:
+        """The part of this sample whose positions `index` meet `condition`, in order."""
+        return make(
+            ops.PART, self, make(ops.ARRAY, index, make(ops.INDICATOR, as_formula(condition)))
+        )
+
+    def first(self, count: TermLike) -> Term:
+        """The first `count` points of this sample."""
+        return make(ops.FIRST, self, as_term(count))
+
+
+class Compound(Term):
+    """A term with arguments. Being no parent of Symbol, it keeps Python from flipping `a >= b`."""
+
+
+class Number(Term):
+    op = ops.NUMBER
+    value: Fraction
+
+    def __new__(cls, value: Fraction | int) -> Number:
+        self = sympy.Basic.__new__(cls)
+        self.value = Fraction(value)
+        return self
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return (self.value,)
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return Number, (self.value,)
+
+    @property
+    def is_size(self) -> bool:
+        return self.value.denominator == 1 and self.value >= 1
+
+    def is_index(self, size: Term) -> bool:
+        limit = size.value if isinstance(size, Number) else 1
+        return self.value.denominator == 1 and 0 <= self.value < limit
+
+
+class Symbol(Term):
+    """A named quantity. `below` makes its values indices; `over` confines a variable to a set."""
+
+    op = ops.SYMBOL
+    name: str
+    role: Role
+    fixed: bool
+    below: Term | None
+    over: Symbol | None
+    latex: str | None
+    about: str
+
+    def __new__(
+        cls,
+        name: str,
+        role: Role = "value",
+        shape: tuple[Term, ...] = (),
+        fixed: bool = False,
+        below: Term | None = None,
+        over: Symbol | None = None,
+        latex: str | None = None,
+        about: str = "",
+    ) -> Symbol:
+        if not (isinstance(name, str) and name.isidentifier()):
+            raise StatementError(f"A symbol's name must be a Python identifier, not {name!r}.")
+        for size in (*shape, *([] if below is None else [below])):
+            if not size.is_size:
+                raise StatementError(f"{name}: '{size}' is not a Size or a positive integer.")
+        self = sympy.Basic.__new__(cls)
+        self.name, self.role, self.shape, self.fixed = name, role, shape, fixed
+        self.below, self.over, self.latex, self.about = below, over, latex, about
+        return self
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return (self.name, self.role, self.shape, self.fixed, self.below, self.over)
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return Symbol, (*self._hashable_content(), self.latex, self.about)
+
+    @property
+    def is_size(self) -> bool:
+        return self.role == "size"
+
+    def is_index(self, size: Term) -> bool:
+        return self.below is not None and self.below == size
+
+    def changed(self, **changes: Any) -> Symbol:
+        names = ("name", "role", "shape", "fixed", "below", "over", "latex", "about")
+        return Symbol(**{name: getattr(self, name) for name in names} | changes)
+
+
+TermLike: TypeAlias = Term | int | Fraction
+
+
+def as_term(value: Any) -> Term:
+    if isinstance(value, Term):
+        return value
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        return Number(Fraction(int(value.numerator), int(value.denominator)))
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        raise StatementError(
+            f"Statements hold no floats, and {value} is one. "
+            "Write a Fraction, or x / 2 for 0.5 * x."
+        )
+    raise StatementError(
+        f"Expected a quantity, got {value!r}. Declare symbols with Real, Vector and the like."
+    )
+
+
+def as_formula(value: Any) -> Formula:
+    if isinstance(value, Formula):
+        return value
+    hint = " Write Eq(a, b) and Ne(a, b), not == and !=." if isinstance(value, bool) else ""
+    raise StatementError(f"Expected a condition such as x <= 1, got {value!r}.{hint}")
+
+
+def make(op: Operator, *args: Any) -> Any:
+    """Build a node, refusing one whose arguments do not fit together."""
+    if not isinstance(op, Operator) or op in (ops.NUMBER, ops.SYMBOL):
+        raise StatementError(f"There is no operator {op!r}.")
+    if not op.takes(len(args)):
+        raise StatementError(f"'{op}' does not take {len(args)} argument(s).")
+    _check_roles(op, args)
+    if op.binds:
+        _check_bindable(args[0])
+    if (shape := op.shape(*args)) is None:
+        raise _misfit(op, args[op.binds :])
+    node = sympy.Basic.__new__(Formula if op.is_formula else Compound, *args)
+    node.op = op
+    if isinstance(node, Term):
+        node.shape = shape
+    return node
+
+
+def _check_roles(op: Operator, args: tuple[Any, ...]) -> None:
+    for position, arg in enumerate(args):
+        role = arg.role if isinstance(arg, Symbol) else "value"
+        if wanted := op.roles.get(position):
+            if role != wanted:
+                raise StatementError(f"'{arg}' is not a {wanted.title()}.")
+        elif role == "set" or (role == "function" and not op.takes_functions):
+            raise StatementError(f"'{arg}' is a {role.title()}, and cannot be used as a quantity.")
+
+
+def _check_bindable(variable: Any) -> None:
+    if not (isinstance(variable, Symbol) and variable.role == "value" and variable.fixed):
+        raise StatementError(f"'{variable}' cannot be bound. Declare it with Index or Variable.")
+    if variable.below is not None and variable.shape:
+        raise StatementError(f"'{variable}' is an array of indices, which cannot be bound.")
+
+
+def _misfit(op: Operator, args: tuple[Any, ...]) -> StatementError:
+    described = " and ".join(
+        f"'{arg}' ({' × '.join(map(str, arg.shape)) or 'a number'})"
+        for arg in args
+        if isinstance(arg, Term)
+    )
+    hint = " Use @ for a matrix or inner product." if op is ops.MUL else ""
+    return StatementError(f"'{op}' does not apply to {described}.{hint}")

@@ -1,0 +1,1 @@
+"""What only proposes or explains. The kernel checks all of it."""

@@ -1,0 +1,105 @@
+"""Looking for weights that add facts up to 0 > 0: an LP finds which facts, and SymPy the weights."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import sympy
+from sympy.polys.matrices import DomainMatrix
+
+from theorems.kernel.normal import Monomial
+from theorems.kernel.signs import Known, combined
+from theorems.support.work import spend
+
+_MAX_PIVOTS = 5000
+
+
+def _rational(value: Fraction | int) -> object:
+    return sympy.QQ(value.numerator, value.denominator)
+
+
+def absurd_combination(facts: Sequence[Known]) -> Known | None:
+    facts = _usable(facts)
+    if not any(fact.relation == ">" for fact in facts):
+        return None
+    support = _proposed_support(facts)
+    if (weights := _exact_weights(support) if support else None) is None:
+        return None
+    parts = list(zip(weights, support, strict=True))
+    if any(weight < 0 for weight, fact in parts if fact.relation != "="):
+        return None
+    return combined(*parts)
+
+
+def _usable(facts: Sequence[Known]) -> list[Known]:
+    """Drop each fact with a term that no other fact could cancel."""
+    facts = list(facts)
+    while True:
+        spend(sum(len(fact.poly.terms) for fact in facts) // 2)
+        signs: dict[Monomial, list[int]] = {}
+        for fact in facts:
+            for monomial, weight in fact.poly.terms.items():
+                counts = signs.setdefault(monomial, [0, 0, 0])
+                counts[2 if fact.relation == "=" else weight > 0] += 1
+        stuck = {
+            monomial
+            for monomial, (negative, positive, free) in signs.items()
+            if bool(negative) + bool(positive) + free < 2
+        }
+        if not stuck:
+            return facts
+        facts = [fact for fact in facts if stuck.isdisjoint(fact.poly.terms)]
+
+
+def _rows(facts: Sequence[Known]) -> list[dict[int, Fraction | int]]:
+    """One row for each monomial, which must cancel, and a last one for the strict facts."""
+    rows: dict[Monomial, dict[int, Fraction | int]] = {}
+    for column, fact in enumerate(facts):
+        for monomial, weight in fact.poly.terms.items():
+            rows.setdefault(monomial, {})[column] = weight
+    strict: dict[int, Fraction | int] = {
+        k: 1 for k, fact in enumerate(facts) if fact.relation == ">"
+    }
+    return [*(rows[monomial] for monomial in sorted(rows)), strict]
+
+
+def _proposed_support(facts: Sequence[Known]) -> list[Known]:
+    from scipy.optimize import linprog
+    from scipy.sparse import coo_array
+
+    rows = _rows(facts)
+    scales = [max((max(w, -w) for w in fact.poly.terms.values()), default=1) for fact in facts]
+    cells = [
+        (float(weight if row is rows[-1] else weight / scales[column]), r, column)
+        for r, row in enumerate(rows)
+        for column, weight in row.items()
+    ]
+    values, row_numbers, columns = zip(*cells, strict=True)
+    solution = linprog(
+        [0 if fact.relation == "=" else 1 for fact in facts],
+        A_eq=coo_array((values, (row_numbers, columns)), shape=(len(rows), len(facts))),
+        b_eq=[0] * (len(rows) - 1) + [1],
+        bounds=[(None if fact.relation == "=" else 0, None) for fact in facts],
+        method="highs-ds",
+        options={"maxiter": _MAX_PIVOTS},
+    )
+    spend(2000 + len(cells) * (2 + solution.nit // 100))
+    if solution.status != 0:
+        return []
+    return [fact for fact, weight in zip(facts, solution.x, strict=True) if abs(weight) > 1e-11]
+
+
+def _exact_weights(support: Sequence[Known]) -> list[Fraction] | None:
+    rows = _rows(support)
+    spend(len(rows) * len(support) ** 2 // 50)
+    rows[-1][len(support)] = 1
+    cells = {r: {c: _rational(value) for c, value in row.items()} for r, row in enumerate(rows)}
+    reduced, pivots = DomainMatrix(cells, (len(rows), len(support) + 1), sympy.QQ).rref()
+    if len(support) in pivots:
+        return None
+    weights = [Fraction(0)] * len(support)
+    for row, column in enumerate(pivots):
+        value = reduced[row, len(support)].element
+        weights[column] = Fraction(int(value.numerator), int(value.denominator))
+    return weights

@@ -1,0 +1,1 @@
+"""A run and an audit as plain data, and their JSON."""

@@ -1,0 +1,73 @@
+"""The result of an audit, as plain data. Its JSON is these records."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from theorems.support.display import rendered
+
+
+class ModelAudit(Struct):
+    """Errors are mean squared errors, or Brier scores for a classifier."""
+
+    name: str
+    train_error: float
+    cv_error: float
+    optimism: float
+    #: 95%, for the luck of which rows were scored. It does not cover the luck of the training rows.
+    cv_interval: tuple[float, float]
+    cv_train_size: int
+    #: With folds that split groups and copies, where there are any.
+    cv_error_by_rows: float | None
+    cv_error_rate: float | None
+    variance: float
+    bias2_plus_noise: float
+    variance_train_size: int
+
+
+class Selection(Struct):
+    winner: str
+    cv_error: float
+    optimism: float
+
+
+class AuditFinding(Struct):
+    kind: Literal["duplicate-rows", "group-leak", "target-leak"]
+    message: str
+    claim: str
+
+
+class Audit(Struct, kw_only=True):
+    """What `audit` returns. It is `ok` if no leak was found. `result["ridge"]` is one model's figures."""
+
+    format: int = 1
+    rows: int
+    columns: int
+    task: Literal["regression", "classification"]
+    seed: int
+    folds: int
+    #: The number of groups, or of rows, that count as independent.
+    units: int
+    #: The error of always predicting the mean, or the classes' shares.
+    baseline_error: float
+    models: list[ModelAudit]
+    selection: Selection | None
+    findings: list[AuditFinding]
+    notes: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return not self.findings
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __getitem__(self, name: str) -> ModelAudit:
+        return {model.name: model for model in self.models}[name]
+
+    def __str__(self) -> str:
+        return rendered("audit_text", self)
+
+    __repr__ = __str__

@@ -1,0 +1,135 @@
+"""Puts a claim's statement, proof and results together into one record."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+
+from theorems import catalogue
+from theorems.claims.view import ClaimView, Part
+from theorems.evidence.readings import math
+from theorems.language.substitution import conjuncts, strip_forall, walk
+from theorems.language.terms import Symbol
+from theorems.records.run import (
+    AssumptionRecord,
+    Citation,
+    ClaimResult,
+    LemmaUse,
+    Notation,
+    ProofLine,
+    RemarkResult,
+    Verdict,
+)
+from theorems.running.checks import Settings
+from theorems.running.findings import Findings
+from theorems.running.proving import lemmas_of
+from theorems.running.verdicts import verdict_of, verdict_of_fallacy, weakest
+
+
+def source_of(claim: ClaimView) -> str | None:
+    """How to name the claim on the command line."""
+    if catalogue.owns(claim):
+        return claim.id
+    return claim.file and os.path.relpath(claim.file)
+
+
+def command(verb: str, sources: Sequence[str | None], settings: Settings) -> str:
+    options = ["--seed", str(settings.seed), "--effort", settings.effort]
+    if None in sources:
+        return f"theorems.verify(..., seed={settings.seed}, effort={settings.effort!r})"
+    return shlex.join(["theorems", verb, *dict.fromkeys(filter(None, sources)), *options])
+
+
+def stated(claim: ClaimView) -> ClaimResult:
+    """The claim's record before anything is checked."""
+    entry = catalogue.entries().get(claim.id) if catalogue.owns(claim) else None
+    return ClaimResult(
+        id=claim.id,
+        verdict="inconclusive",
+        ok=False,
+        number=claim.number,
+        title=claim.title,
+        title_ja=claim.title_ja,
+        topic=entry.topic if entry else "Your claims",
+        idea=claim.idea,
+        fallacy=claim.fallacy,
+        truth=claim.truth,
+        notation=_notation(claim.main),
+        assumptions=_assumptions(claim.main),
+        conclusion=[math(part) for part in conjuncts(claim.main.statement.conclusion)],
+        cited=[Citation(*cited) for cited in claim.cited],
+    )
+
+
+def assemble(
+    claim: ClaimView, found: Findings, verdicts: Mapping[ClaimView, Verdict], settings: Settings
+) -> ClaimResult:
+    """`verdicts` has the verdict of each lemma."""
+
+    def judged(part: Part) -> tuple[Verdict, str]:
+        checks = [check for check in found.checks if check.remark == part.name]
+        if claim.fallacy and part is claim.main:
+            return verdict_of_fallacy(checks)
+        lemmas = {lemma.id: verdicts[lemma] for lemma in lemmas_of(part)}
+        return verdict_of(checks, found.proofs.get(part.name, []), lemmas)
+
+    result = stated(claim)
+    result.verdict, result.message = judged(claim.main)
+    for remark in claim.remarks:
+        verdict, why = judged(remark)
+        result.remarks.append(_remark(claim, remark, verdict, found.proofs.get(remark.name, [])))
+        if verdict not in ("proved", "supported"):
+            # A false remark does not refute the claim, but the claim's page is then not to be trusted.
+            doubt: Verdict = "error" if verdict == "error" else "inconclusive"
+            result.verdict = (
+                doubt
+                if result.fallacy and result.verdict != "error"
+                else weakest(result.verdict, doubt)
+            )
+            result.message = f"Its remark {remark.name} came out {verdict}. {why}".strip()
+    if found.crashes:
+        result.verdict, result.message = "error", " ".join(found.crashes)
+    result.ok = result.verdict in (("refuted",) if result.fallacy else ("proved", "supported"))
+    result.lemmas = [LemmaUse(lemma.id, verdicts[lemma]) for lemma in lemmas_of(*claim.parts)]
+    result.proof, result.checks, result.figures = (
+        found.proofs.get(None, []),
+        found.checks,
+        found.figures,
+    )
+    result.exercises = found.exercises
+    result.reproduce = command("verify", [source_of(claim)], settings)
+    return result
+
+
+def _remark(
+    claim: ClaimView, remark: Part, verdict: Verdict, proof: list[ProofLine]
+) -> RemarkResult:
+    known = _notation(claim.main)
+    conclusion = [math(part) for part in conjuncts(remark.statement.conclusion)]
+    notation = [entry for entry in _notation(remark) if entry not in known]
+    return RemarkResult(
+        remark.name or "", remark.text, verdict, notation, _assumptions(remark), conclusion, proof
+    )
+
+
+def _notation(part: Part) -> list[Notation]:
+    statement = part.statement
+    defined = {definition.symbol: definition for definition in statement.definitions}
+    mentioned = (
+        node for f in statement.formulas for node, _ in walk(f) if isinstance(node, Symbol)
+    )
+    ordered = sorted(
+        dict.fromkeys([*mentioned, *statement.symbols]), key=lambda s: s.role != "size"
+    )
+    described = [Notation(math(s), s.about) for s in ordered if s.about and s not in defined]
+    return described + [
+        Notation(math(s), s.about, math(strip_forall(d.formula)[1])) for s, d in defined.items()
+    ]
+
+
+def _assumptions(part: Part) -> list[AssumptionRecord]:
+    return [
+        AssumptionRecord(a.name, math(a.formula), a.text, dict(part.excuses).get(a.name))
+        for a in part.statement.assumptions
+    ]

@@ -1,0 +1,185 @@
+"""Runs one check of one claim."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import starmap
+from typing import Any
+
+from theorems.claims.view import Check, ClaimView, Part
+from theorems.evidence.instances import Subject, describe, examine
+from theorems.evidence.mean import generator
+from theorems.evidence.readings import math
+from theorems.evidence.search import search
+from theorems.evidence.simulation import EachChunk, Simulation, simulate
+from theorems.records.run import CheckResult, Effort, Instance, Outcome
+from theorems.running.proof_lines import subject_of
+from theorems.running.proving import checked_proof
+from theorems.support.errors import crash_message
+
+SEARCH_EXAMPLES = {"quick": 25, "normal": 100, "thorough": 1000}
+_UNTESTED = (
+    "No case put the conclusion to the test: its condition is never met, or its sides are lost in"
+    " rounding."
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int
+    effort: Effort
+
+
+@dataclass(frozen=True)
+class Task:
+    """One check, with the claim or remark that it is about."""
+
+    claim: ClaimView
+    part: Part
+    check: Check
+
+    @property
+    def remark(self) -> str | None:
+        return self.part.name
+
+    @property
+    def name(self) -> str:
+        return f"{self.remark}/{self.check.name}" if self.remark else self.check.name
+
+    @property
+    def expected(self) -> Outcome:
+        refutes = self.check.kind in ("counterexample", "near-miss") or self.check.name.startswith(
+            "refutation"
+        )
+        return "refuted" if refutes else "holds"
+
+
+def tasks_of(claim: ClaimView) -> list[Task]:
+    proof = Check("proof", "proof", "Each step is checked by the kernel.")
+    return [
+        Task(claim, part, check)
+        for part in claim.parts
+        for check in (*[proof] * bool(part.steps), *part.checks)
+    ]
+
+
+def run_task(task: Task, settings: Settings, each: EachChunk = starmap) -> CheckResult:
+    started, check = time.perf_counter(), task.check
+    try:
+        found = _found(task, settings, each)
+    except (Exception, SystemExit) as error:
+        found = {"outcome": "error", "message": crash_message(error)}
+    return CheckResult(
+        kind=check.kind,
+        name=task.name,
+        text=check.text,
+        drops=check.drops,
+        remark=task.remark,
+        expected=task.expected,
+        formula=(
+            math(check.conclusion)
+            if check.kind == "near-miss" and check.conclusion is not None
+            else None
+        ),
+        seconds=round(time.perf_counter() - started, 3),
+        **found,
+    )
+
+
+def _found(task: Task, settings: Settings, each: EachChunk) -> dict[str, Any]:
+    check, proof = task.check, checked_proof(task.part)
+    if check.kind == "proof":
+        checked = sum(line.step.kind not in ("let", "trusted") for line in proof.lines)
+        problem = proof.rejection or ("" if checked else "The proof has no step to check.")
+        return {
+            "outcome": "inconclusive" if problem else "holds",
+            "message": problem,
+            "cases": checked,
+        }
+    subject = subject_of(task.claim, task.part)
+    if check.conclusion is not None:
+        subject = replace(
+            subject, statement=replace(subject.statement, conclusion=check.conclusion), steps={}
+        )
+    if isinstance(check.model, Simulation):
+        found = _simulated(task, subject, check.model, settings, each)
+    elif check.kind == "search":
+        found = _searched(task, subject, settings)
+    else:
+        found = _enumerated(task, subject)
+    if task.expected == "refuted" and found["outcome"] == "holds":
+        found["message"] = "This was meant to break the conclusion, but the conclusion holds."
+    if check.kind == "near-miss" and proof.also_proves(subject.statement.conclusion):
+        found |= {"outcome": "error", "message": "The proof goes through for this near miss too."}
+    return found
+
+
+def _enumerated(task: Task, subject: Subject) -> dict[str, Any]:
+    check = task.check
+    assert callable(check.model)
+    world = check.model(**check.arguments)
+    evaluator = subject.evaluator(world)
+    finding = examine(subject, evaluator, drops=check.drops)
+    if finding.outcome == "holds" and not any(
+        reading.is_exercised for reading in finding.conclusion
+    ):
+        finding.outcome, finding.message = "inconclusive", _UNTESTED
+    is_shown = finding.outcome != "holds" or check.name.startswith("example")
+    return {
+        "outcome": finding.outcome,
+        "message": finding.message,
+        "cases": evaluator.outcomes,
+        "tolerance": world.tolerance,
+        "instance": describe(subject, world, finding, in_full=is_shown),
+    }
+
+
+def _searched(task: Task, subject: Subject, settings: Settings) -> dict[str, Any]:
+    assert callable(task.check.model)
+    seed = int(generator(settings.seed, task.claim.id, task.name).integers(1 << 62))
+    result = search(
+        subject, task.check.model, task.check.arguments, SEARCH_EXAMPLES[settings.effort], seed
+    )
+    if result.finding is None:
+        is_tested = bool(result.exercised) and all(result.exercised.values())
+        outcome, message = ("holds", "") if is_tested else ("inconclusive", _UNTESTED)
+        return {
+            "outcome": outcome,
+            "message": message,
+            "cases": result.cases,
+            "tolerance": result.tolerance,
+        }
+    instance = (
+        Instance(0, [], False, [], [])
+        if result.world is None
+        else describe(subject, result.world, result.finding)
+    )
+    instance.arguments = result.arguments
+    return {
+        "outcome": result.finding.outcome,
+        "message": result.finding.message,
+        "cases": result.cases,
+        "instance": instance,
+    }
+
+
+def _simulated(
+    task: Task, subject: Subject, simulation: Simulation, settings: Settings, each: EachChunk
+) -> dict[str, Any]:
+    result = simulate(
+        subject,
+        simulation,
+        partial(generator, settings.seed, task.claim.id, task.name),
+        sharpen=2 if settings.effort == "thorough" else 1,
+        each=each,
+    )
+    return {
+        "outcome": result.outcome,
+        "message": result.message,
+        "cases": result.replicates,
+        "estimates": result.estimates,
+        "unchecked": result.unchecked,
+        "instance": Instance(0, [], False, [], [], result.failures) if result.failures else None,
+    }

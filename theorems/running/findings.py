@@ -1,0 +1,50 @@
+"""What is computed for one claim, before it is judged."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+
+from theorems import catalogue
+from theorems.claims.view import ClaimView
+from theorems.evidence.mean import generator
+from theorems.records.run import CheckResult, Exercise, FigureRecord, ProofLine
+from theorems.running import exercises
+from theorems.running.proof_lines import proof_lines
+from theorems.support.errors import crash_message
+
+
+@dataclass
+class Findings:
+    """All that was computed for one claim."""
+
+    checks: list[CheckResult] = field(default_factory=list)
+    #: By the remark's name, or None for the claim's own.
+    proofs: dict[str | None, list[ProofLine]] = field(default_factory=dict)
+    figures: list[FigureRecord] = field(default_factory=list)
+    exercises: list[Exercise] = field(default_factory=list)
+    crashes: list[str] = field(default_factory=list)
+
+
+def findings_without_checks(claim: ClaimView, seed: int) -> Findings:
+    found = Findings()
+    for part in claim.parts:
+        with _noting_crash(found, "The proof"):
+            found.proofs[part.name] = proof_lines(part)
+    for number, figure in enumerate(claim.figures, 1):
+        with _noting_crash(found, f"Figure {number}"):
+            found.figures.append(figure.draw(partial(generator, seed, claim.id, number)))
+    if catalogue.owns(claim) and claim.id in exercises.available():
+        with _noting_crash(found, "An exercise"):
+            found.exercises = exercises.exercises_for(claim, seed)
+    return found
+
+
+@contextmanager
+def _noting_crash(found: Findings, what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        found.crashes.append(f"{what} crashed: {crash_message(error)}")

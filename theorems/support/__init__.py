@@ -1,0 +1,1 @@
+"""What every layer needs: errors, files written whole, workers and users' modules."""

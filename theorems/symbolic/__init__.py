@@ -1,1 +1,0 @@
-"""The language of statements, the proof kernel and the printer."""
