@@ -4,7 +4,7 @@ from typing import Any
 
 import theorems as th
 
-__all__ = ["chebyshev", "hoeffding", "hoeffding_bound"]
+__all__ = ["chebyshev", "count_events", "hoeffding", "hoeffding_bound"]
 
 
 def chebyshev(proof: Any, error: th.Term, epsilon: th.Term, *, by: list[Any]) -> Any:
@@ -35,3 +35,13 @@ def hoeffding(
         th.Implies(conditions, tail if every is None else th.ForAll(every, tail)),
         "Hoeffding's inequality, for the mean of independent losses in [0, 1].",
     )
+
+
+def count_events(
+    proof: Any, name: str, event: th.Formula, k: th.Term, about: str
+) -> tuple[th.Term, Any]:
+    """For a union bound: how many k have the event, and the fact that below 1 means none."""
+    count = proof.let(name, th.Sum(th.Indicator(event), k), about)
+    each = proof.step(th.ForAll(k, th.Indicator(event) >= 0), "Each adds 0 or 1 to that count.")
+    none = th.And(count >= 0, th.ForAll(k, th.Implies(count < 1, th.Not(event))))
+    return count, proof.step(none, "If the count is 0, none does.", by=[count, each.one_term(k)])
