@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
-from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import E, Eq, ForAll, Indicator, P
+from theorems import E, Eq, ForAll, Implies, Indicator, P
+from theorems.theory.validation import binary
 
 ORDER = 30
 claim = th.Claim(
@@ -34,11 +34,8 @@ Q = claim.define("Q", P(best >= t), "the chance that the best one does", of=t)
 level = claim.define("level", th.Mean(Indicator(j <= i), j), "the levels 1/m, 2/m, …, 1", at=i)
 mean = claim.define("mean", E(best), "the mean of the best accuracy")
 
-binary = claim.assume(
-    "right-or-wrong",
-    ForAll((k, i), th.Or(Eq(C[k, i], 0), Eq(C[k, i], 1))),
-    "Each answer is right or wrong.",
-)
+zero_or_one = ForAll((k, i), binary(C[k, i]))
+marked = claim.assume("right-or-wrong", zero_or_one, "Each answer is right or wrong.")
 one_law = claim.assume(
     "one-law", ForAll(k, th.SameLaw(a[k], A)), "Each classifier's accuracy has the law of A."
 )
@@ -52,12 +49,12 @@ proof = claim.proof()
 B = proof.let("B", th.Inf(Indicator(a[k] < t), k), "1 if all stay below a level, or else 0", of=t)
 highest = proof.step(ForAll(k, a[k] <= best), "The best accuracy is the highest.", by=[best])
 stays = proof.step(
-    ForAll(t, th.Implies(best < t, Eq(B(t), 1))),
+    ForAll(t, Implies(best < t, Eq(B(t), 1))),
     "If it is below a level, every classifier is.",
     by=[highest, B],
 )
 passes = proof.step(
-    ForAll(t, th.Implies(best >= t, Eq(B(t), 0))), "Otherwise one of them is not.", by=[best, B]
+    ForAll(t, Implies(best >= t, Eq(B(t), 0))), "Otherwise one of them is not.", by=[best, B]
 )
 event = proof.step(
     ForAll(t, Eq(Indicator(best >= t), 1 - B(t))),
@@ -76,7 +73,7 @@ each = proof.step(
     by=[one_law, either.expected(), q],
 )
 product = proof.trust(
-    ForAll(t, th.Implies(ForAll(k, Eq(P(a[k] < t), 1 - q(t))), Eq(E(B(t)), (1 - q(t)) ** K))),
+    ForAll(t, Implies(ForAll(k, Eq(P(a[k] < t), 1 - q(t))), Eq(E(B(t)), (1 - q(t)) ** K))),
     "The probabilities of K independent events multiply.",
 )
 law = proof.step(reaches, "Put the three together.", by=[complement, each, product])
@@ -88,24 +85,19 @@ proof.qed("Take expectations, level by level.", by=[law, layers.expected(), mean
 
 
 # Evidence
-def contest(
-    probability: np.ndarray, answers: np.ndarray, levels: ArrayLike = (0, 1 / 4, 1 / 2, 0.6, 1)
-) -> th.World:
-    _, K, m = answers.shape
+def contest(probability: np.ndarray, answers: np.ndarray) -> th.World:
+    (_, K, m), levels = answers.shape, [0, 1 / 4, 1 / 2, 0.6, 1]
     winner = impl.erm(np.ones(m), answers, impl.absolute_loss)
     return th.World(
         probability, K=K, m=m, C=answers, A=1 - winner.scores[:, 0], best=1 - winner.score, t=levels
     )
 
 
-def by_formula(world: th.World, K: int, m: int, accuracy: float) -> th.World:
-    one, many = impl.best_of_k(1, m, accuracy), impl.best_of_k(K, m, accuracy)
-    return world.replace(q=one.at_least, Q=many.at_least, mean=many.mean)
-
-
 def every_contest(K: int = 2, m: int = 2, accuracy: float = 1 / 2) -> th.World:
     answers = impl.Finite([0, 1], [1 - accuracy, accuracy]).iid(m).iid(K)
-    return by_formula(contest(answers.probabilities, answers.values), K, m, accuracy)
+    one, many = impl.best_of_k(1, m, accuracy), impl.best_of_k(K, m, accuracy)
+    world = contest(answers.probabilities, answers.values)
+    return world.replace(q=one.at_least, Q=many.at_least, mean=many.mean)
 
 
 def tosses(answers: Callable[..., Any]) -> th.World:
@@ -133,7 +125,7 @@ claim.counterexample(
     one_law, "The second classifier is always right.", tosses, answers=lambda x, _: [x, 1 + 0 * x]
 )
 claim.counterexample(
-    binary, "A right answer earns half a point.", tosses, answers=lambda x, y: [x / 2, y / 2]
+    marked, "A right answer earns half a point.", tosses, answers=lambda x, y: [x / 2, y / 2]
 )
 claim.near_miss(ForAll(t, Eq(Q(t), th.Min(1, K * q(t)))), "The K chances add up.", every_contest)
 claim.near_miss(Eq(mean, E(A)), "The winning score is unbiased.", every_contest)

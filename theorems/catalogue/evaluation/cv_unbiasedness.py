@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,6 +6,9 @@ from hypothesis import strategies as st
 import impl
 import theorems as th
 from theorems import E, Eq, ForAll
+from theorems.catalogue._shared.plots import mean_dots
+from theorems.theory.samples import Loss, Sample
+from theorems.theory.validation import CrossValidation
 
 ORDER = 40
 claim = th.Claim(
@@ -20,43 +22,30 @@ claim = th.Claim(
 )
 
 # Statement
-n, K = th.Size("n", about="the size of the sample"), th.Size("K", about="the number of folds")
-i, j, g = th.Index("i", n), th.Index("j", n), th.Variable("g")
-S = th.Vector("S", n, about="the sample")
-Z = th.Real("Z", about="a point from the distribution of interest")
-fold = th.Vector("fold", n, about="the fold of each point")
-f_hat = th.Vector("f_hat", n, about="for each point, the model that scores it")
-A = th.Function("A", fixed=True, about="the algorithm, which turns a sample into a predictor")
-loss = th.Function("loss", fixed=True, latex=r"\ell", about="a predictor's loss at a point")
-others, smaller = S.where(j, th.Ne(fold[j], fold[i])), S.first(n - n / K)
+sample = Sample(claim)
+n, i, S, loss = sample.n, sample.i, sample.S, Loss(sample)
+cv = CrossValidation(sample)
+j, fold, A, f_hat, others = cv.j, cv.fold, cv.A, cv.f_hat, cv.others
+K, g = th.Size("K", about="the number of folds"), th.Variable("g")
+smaller = S.first(n - n / K)
 
-R = claim.define("R", E(loss(g, Z)), "the risk", of=g)
+R = loss.define_risk(g, of=g)
 CV = claim.define(
     "CV", th.Mean(loss(f_hat[i], S[i]), i), "the held-out loss, pooled over all points"
 )
 risk = claim.define("risk", R(A(smaller)), "the risk after training on n − n/K points")
 
-assume = claim.assume
-independent = assume("independent", th.Independent(S), "The points are independent.")
-one_law = assume("one-law", ForAll(i, th.SameLaw(S[i], Z)), "Each point has the law of Z.")
-blind = assume("fixed-folds", th.Fixed(fold), "The folds are chosen without looking at the data.")
-equal = assume(
-    "equal-folds",
-    ForAll(i, Eq(th.Sum(th.Indicator(Eq(fold[j], fold[i])), j), n / K)),
-    "Each fold has n/K points.",
-)
-held_out = assume(
-    "held-out", ForAll(i, Eq(f_hat[i], A(others))), "Each model is trained on the other folds."
-)
+independent = sample.assume_independent()
+one_law = sample.assume_one_law()
+blind = cv.assume_fixed_folds()
+fold_size = th.Sum(th.Indicator(Eq(fold[j], fold[i])), j)
+equal = claim.assume("equal-folds", ForAll(i, Eq(fold_size, n / K)), "Each fold has n/K points.")
+held_out = cv.assume_held_out()
 claim.conclude(Eq(E(CV), E(risk)))
 
 # Proof
 proof = claim.proof()
-unseen = proof.step(
-    ForAll(i, th.Independent(A(others), S[i])),
-    "A point and the other folds are disjoint parts of an independent sample.",
-    by=[independent, blind],
-)
+unseen = cv.unseen(proof, by=[independent, blind])
 fair = proof.step(
     ForAll((i, g), Eq(E(loss(g, S[i])), R(g))),
     "A fixed predictor's expected loss is its risk.",
@@ -79,20 +68,12 @@ each = proof.step(
 )
 proof.qed("Average over the points.", by=[each, CV])
 
-
 # Evidence
 COIN = impl.FiniteJoint([[1 / 2, 1 / 2]])
 
 
 def validation(
-    probability: Any,
-    samples: Any,
-    point: Any,
-    folds: Any,
-    K: Any,
-    law: Any = COIN,
-    lam: Any = 0,
-    leak: Any = False,
+    samples: impl.Finite, folds: Any, law: Any = COIN, lam: float = 0, leak: bool = False
 ) -> th.World:
     """Ridge through the origin, at inputs 1, 2, ... A predictor is its slope; on one input, the mean."""
     learner, inputs = impl.LinearLearner(lam), np.arange(len(law.table)) + 1
@@ -101,23 +82,20 @@ def validation(
         x, y = law.decode(codes)
         return inputs[x][..., None], y
 
-    def train(codes: Any) -> Any:
-        return learner(*data(codes), [[1]])[..., 0]
-
-    X, y = data(samples)
+    X, y = data(samples.values)
     if np.ndim(folds) == 1:
         error, predictions, _ = impl.cross_validate(learner, X, y, folds)
     else:
         each = [impl.cross_validate(learner, *row) for row in zip(X, y, folds, strict=True)]
         error, predictions, _ = map(np.array, zip(*each, strict=True))
     return th.World(
-        probability,
-        n=samples.shape[1],
-        K=K,
-        S=samples,
-        Z=point,
+        samples.probabilities,
+        n=y.shape[1],
+        K=len(np.unique(folds)),
+        S=samples.values,
+        Z=samples.values[:, 0],
         fold=folds,
-        A=train,
+        A=lambda codes: learner(*data(codes), [[1]])[..., 0],
         f_hat=(learner(X, y, X) if leak else predictions) / X[..., 0],
         loss=lambda slope, code: impl.squared_loss(data(code)[1], slope * data(code)[0][..., 0]),
         R=lambda slope: law.risk(slope[..., None] * inputs, impl.squared_loss),
@@ -131,17 +109,12 @@ def every_sample(
 ) -> th.World:
     samples = law.points.iid(n)
     folds = impl.kfold(n, K) if folds is None else folds(samples.values)
-    return validation(
-        samples.probabilities, samples.values, samples.values[:, 0], folds, K, law, **options
-    )
+    return validation(samples, folds, law, **options)
 
 
-def one_toss(sample: Callable[..., Any]) -> th.World:
-    """Four labels that are a function of one coin."""
-    toss = np.array([0, 1])
-    return validation(
-        [1 / 2, 1 / 2], np.array([sample(t) for t in toss]), toss, impl.kfold(4, 2), 2
-    )
+def one_toss(tails: list[int], heads: list[int]) -> th.World:
+    """The coin Z chooses between two samples of four labels."""
+    return validation(impl.Finite([tails, heads]), impl.kfold(4, 2)).replace(Z=[0, 1])
 
 
 def stratified(labels: np.ndarray) -> np.ndarray:
@@ -178,10 +151,10 @@ claim.simulate(
 )
 
 claim.counterexample(
-    independent, "All four labels are the same toss.", one_toss, sample=lambda t: [t] * 4
+    independent, "All four labels are the same toss.", one_toss, tails=[0] * 4, heads=[1] * 4
 )
 claim.counterexample(
-    one_law, "The labels are always 0, 0, 1, 1.", one_toss, sample=lambda t: [0, 0, 1, 1]
+    one_law, "The labels are always 0, 0, 1, 1.", one_toss, tails=[0, 0, 1, 1], heads=[0, 0, 1, 1]
 )
 claim.counterexample(blind, "The folds are stratified by label.", every_sample, folds=stratified)
 claim.counterexample(
@@ -207,17 +180,13 @@ claim.near_miss(
 def learning_curve(rng: np.random.Generator, K: int) -> th.Plot:
     sizes = np.array([24, 36, 48, 60, 72])
     X, y = LINEAR.sample(rng, 600, 72)
-    errors = np.array(
-        [impl.cross_validate(impl.LinearLearner(), X[:, :n], y[:, :n], K).error for n in sizes]
-    )
+    errors = [impl.cross_validate(impl.LinearLearner(), X[:, :n], y[:, :n], K).error for n in sizes]
 
-    def risk_with(counts: np.ndarray) -> Any:
-        return [
-            LINEAR.risk(impl.least_squares(X[:, :count], y[:, :count])).mean() for count in counts
-        ]
+    def risk_with(counts: np.ndarray) -> list[float]:
+        return [LINEAR.risk(impl.least_squares(X[:, :n], y[:, :n])).mean() for n in counts]
 
     return th.Plot(
-        th.Dots("cross-validation", sizes, errors.mean(axis=1), 2 * errors.std(axis=1) / 600**0.5),
+        mean_dots("cross-validation", sizes, errors),
         th.Line("risk with n − n/K points", sizes, risk_with(sizes - sizes // K)),
         th.Line("risk with n points", sizes, risk_with(sizes)),
         x="sample size n",

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,7 +6,10 @@ from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import E, Eq, ForAll, P, Var
+from theorems import E, Eq, ForAll, Implies, Log, P, Var
+from theorems.theory.concentration import hoeffding, hoeffding_bound
+from theorems.theory.samples import Loss
+from theorems.theory.validation import holdout, scored_fairly
 
 ORDER = 10
 claim = th.Claim(
@@ -21,28 +23,23 @@ claim = th.Claim(
 )
 
 # Statement
-m = th.Size("m", about="the size of the test set")
-i = th.Index("i", m)
-T = th.Vector("T", m, about="the test set")
-Z = th.Real("Z", about="a point from the distribution of interest")
+test = holdout(claim)
+m, T, Z, loss = test.n, test.S, test.Z, Loss(test)
 f = th.Real("f", about="a predictor")
-loss = th.Function("loss", fixed=True, latex=r"\ell", about="a predictor's loss at a point")
 epsilon = th.Real("epsilon", fixed=True, latex=r"\varepsilon", about="a margin")
 
-R = claim.define("R", E(loss(f, Z)), "the risk")
-R_hat = claim.define("R_hat", th.Mean(loss(f, T[i]), i), "the test error")
+R = loss.define_risk(f)
+R_hat = loss.define_empirical_risk(f, about="the test error")
 
 assume = claim.assume
 fixed = assume("fixed-predictor", th.Fixed(f), "The predictor is fixed before the test is drawn.")
-one_law = assume("one-law", ForAll(i, th.SameLaw(T[i], Z)), "Each test point has the law of Z.")
-independent = assume("independent", th.Independent(T), "The test points are independent.")
-bounded = assume(
-    "bounded-loss", th.And(loss(f, Z) >= 0, loss(f, Z) <= 1), "The loss is between 0 and 1."
-)
+one_law = test.assume_one_law()
+independent = test.assume_independent()
+bounded = loss.assume_bounded(f)
 positive = assume("positive-margin", epsilon > 0, "The margin is positive.")
 
-far = abs(R_hat - R) >= epsilon
-claim.conclude(Eq(E(R_hat), R), Var(R_hat) <= 1 / (4 * m), P(far) <= 1 / (4 * m * epsilon**2))
+far, polynomial = abs(R_hat - R) >= epsilon, 1 / (4 * m * epsilon**2)
+claim.conclude(Eq(E(R_hat), R), Var(R_hat) <= 1 / (4 * m), P(far) <= polynomial)
 
 # Proof
 proof = claim.proof()
@@ -60,24 +57,22 @@ square = proof.step(
 )
 coin_like = proof.step(v <= R - R**2, "Take expectations.", by=[square.expected(), v, R])
 completed = proof.step(4 * v <= 1 - (2 * R - 1) ** 2, "Complete the square.", by=[coin_like])
-quarter = proof.step(1 - (2 * R - 1) ** 2 <= 1, "A square is never negative.")
-proof.qed("Put 1/4 in place of v.", by=[empirical, completed, quarter, positive])
-
+quarter = proof.step(4 * v <= 1, "A square is never negative.", by=[completed])
+rare = proof.step(P(far) <= polynomial, "Put 1/4 in place of v.", by=[empirical, quarter, positive])
+proof.qed("Do the same in the variance.", by=[empirical, quarter, rare])
 
 # Evidence
-def scoring(
-    probability: np.ndarray,
-    labels: np.ndarray,
-    label: np.ndarray,
-    guess: ArrayLike = 0,
-    margin: float = 1 / 2,
-) -> th.World:
-    """A constant guess, scored by absolute loss."""
+COIN, fractions = impl.Finite([0, 1]), th.strategies.fractions
+
+
+def scoring(tests: impl.Finite, guess: ArrayLike = 0, margin: float = 1 / 2) -> th.World:
+    """A constant guess, scored by absolute loss. Z is the first test label."""
+    labels = tests.values
     return th.World(
-        probability,
+        tests.probabilities,
         m=labels.shape[1],
         T=labels,
-        Z=label,
+        Z=labels[:, 0],
         f=guess,
         epsilon=margin,
         loss=lambda guess, y: impl.absolute_loss(y, guess),
@@ -85,15 +80,15 @@ def scoring(
     )
 
 
-def every_test_set(law: impl.Finite, m: int, **options: Any) -> th.World:
-    tests = law.iid(m)
-    return scoring(tests.probabilities, tests.values, tests.values[:, 0], **options)
+def every_test_set(law: impl.Finite = COIN, m: int = 2, **options: Any) -> th.World:
+    return scoring(law.iid(m), **options)
 
 
-def one_coin(labels: Callable[..., Any], guess: Callable[..., Any] = lambda toss: 0) -> th.World:
-    """The test set and the guess are functions of one coin; Z is another."""
-    probability, toss, label = impl.outcomes(coin, coin)
-    return scoring(probability, np.stack(labels(toss), axis=1), label, guess(toss))
+def one_coin(tails: list[int], heads: list[int], copy: bool = False) -> th.World:
+    """One coin chooses between two test sets; Z is another. The guess is 0, or a copy of a label."""
+    probability, labels, label = impl.outcomes(impl.Finite([tails, heads]), COIN)
+    guess = labels[:, 0] if copy else 0
+    return scoring(impl.Finite(labels, probability), guess).replace(Z=label)
 
 
 def threshold(rng: np.random.Generator, size: int) -> th.World:
@@ -103,11 +98,7 @@ def threshold(rng: np.random.Generator, size: int) -> th.World:
     return th.World(m=50, f=0.8, epsilon=0.125, R=law.risk(0.8), R_hat=error)
 
 
-coin, fractions = impl.Finite([0, 1]), th.strategies.fractions
-two_tosses = {"law": coin, "m": 2}
-claim.example(
-    "Always guess 0 for a fair coin, and test on two tosses.", every_test_set, **two_tosses
-)
+claim.example("Always guess 0 for a fair coin, and test on two tosses.", every_test_set)
 claim.search(
     "Constant guesses at labels 0, 1/2 and 1, with every test set enumerated.",
     every_test_set,
@@ -119,28 +110,16 @@ claim.search(
 claim.simulate("A threshold classifier on 50 noisy labels.", threshold, resolution=0.004)
 
 claim.counterexample(
-    fixed,
-    "The guess copies the only test label.",
-    one_coin,
-    labels=lambda toss: [toss],
-    guess=lambda toss: toss,
+    fixed, "The guess copies the only test label.", one_coin, tails=[0], heads=[1], copy=True
 )
+claim.counterexample(one_law, "The test label is always 1.", one_coin, tails=[1], heads=[1])
 claim.counterexample(
-    one_law, "The test label is always 1.", one_coin, labels=lambda toss: [1 + 0 * toss]
+    independent, "The second point repeats the first.", one_coin, tails=[0, 0], heads=[1, 1]
 )
-claim.counterexample(
-    independent, "The second point repeats the first.", one_coin, labels=lambda toss: [toss, toss]
-)
-claim.counterexample(bounded, "The loss is 0 or 2.", every_test_set, law=impl.Finite([0, 2]), m=2)
-claim.counterexample(
-    positive, "Every score is off by at least −1.", every_test_set, **two_tosses, margin=-1
-)
-claim.near_miss(
-    Var(R_hat) <= 1 / (5 * m), "The variance is at most 1/(5m).", every_test_set, **two_tosses
-)
-claim.near_miss(
-    P(far) <= 1 / (4 * m**2 * epsilon**2), "The tail falls as 1/m².", every_test_set, **two_tosses
-)
+claim.counterexample(bounded, "The loss is 0 or 2.", every_test_set, law=impl.Finite([0, 2]))
+claim.counterexample(positive, "Every score is off by at least −1.", every_test_set, margin=-1)
+claim.near_miss(Var(R_hat) <= 1 / (5 * m), "The variance is at most 1/(5m).", every_test_set)
+claim.near_miss(P(far) <= 1 / (4 * m**2 * epsilon**2), "The tail falls as 1/m².", every_test_set)
 
 # Remarks
 sharper = claim.remark(
@@ -149,47 +128,31 @@ sharper = claim.remark(
     "Chebyshev's is 0.1, and the exact tail of 0-1 loss at risk 1/2 is 0.0017.",
 )
 tail = sharper.define("tail", P(far), "the chance of missing the risk by ε")
-chebyshev = sharper.define("chebyshev", th.Min(1, 1 / (4 * m * epsilon**2)), "Chebyshev's bound")
-exponential = 2 * th.Exp(-2 * m * epsilon**2)
-hoeffding = sharper.define("hoeffding", th.Min(1, exponential), "Hoeffding's bound")
-sharper.conclude(tail <= chebyshev, tail <= hoeffding)
+exponential, setting = hoeffding_bound(m, epsilon), [fixed, one_law, independent, bounded]
+slow = sharper.define("chebyshev", th.Min(1, polynomial), "Chebyshev's bound")
+fast = sharper.define("hoeffding", th.Min(1, exponential), "Hoeffding's bound")
+sharper.conclude(tail <= slow, tail <= fast)
 proof = sharper.proof()
-inequality = proof.trust(P(far) <= exponential, "Hoeffding's inequality")
+inequality = hoeffding(proof, R_hat - R, m, epsilon, given=setting)
+rarer = proof.step(
+    P(far) <= exponential, "Its conditions hold.", by=[inequality, *setting, positive]
+)
 certain = proof.step(th.Indicator(far) <= 1, "An indicator is at most 1.")
-polynomial = proof.step(
-    P(far) <= 1 / (4 * m * epsilon**2),
-    "This is the claim.",
-    by=[empirical, completed, quarter, positive],
-)
-proof.qed(
-    "No probability exceeds 1.",
-    by=[inequality, polynomial, certain.expected(), tail, chebyshev, hoeffding],
-)
+proof.qed("No probability exceeds 1.", by=[rare, rarer, certain.expected(), tail, slow, fast])
 
 
-def errors(risk: float, m: int, margin: float) -> th.World:
-    return every_test_set(impl.Finite([0, 1], [1 - risk, risk]), m, margin=margin)
-
-
-def tails(risk: float, m: int, margin: float) -> th.World:
-    return errors(risk, m, margin).replace(
+def tails(m: int, margin: float = 1 / 2, risk: float = 1 / 2) -> th.World:
+    return every_test_set(impl.Finite([0, 1], [1 - risk, risk]), m, margin=margin).replace(
         tail=impl.holdout_tail(m, margin, "exact", risk=risk),
         chebyshev=impl.holdout_tail(m, margin, "chebyshev"),
         hoeffding=impl.holdout_tail(m, margin, "hoeffding"),
     )
 
 
-sharper.example("Four tosses of a fair coin.", tails, risk=1 / 2, m=4, margin=1 / 2)
+sharper.example("Four tosses of a fair coin.", tails, m=4)
 sharper.exact("Ten points, and a margin that is met exactly.", tails, risk=0.4, m=10, margin=0.2)
 sharper.exact("One point, where neither bound says anything.", tails, risk=0.3, m=1, margin=0.4)
-sharper.near_miss(
-    tail <= th.Exp(-2 * m * epsilon**2),
-    "Two sides need no factor 2.",
-    tails,
-    risk=1 / 2,
-    m=1,
-    margin=1 / 2,
-)
+sharper.near_miss(tail <= th.Exp(-2 * m * epsilon**2), "Two sides need no factor 2.", tails, m=1)
 
 enough = claim.remark(
     "test-size",
@@ -197,46 +160,39 @@ enough = claim.remark(
     "bound, so are log(2/δ)/(2ε²).",
 )
 delta = th.Real("delta", fixed=True, about="the chance of missing that is allowed")
-needed = enough.define(
-    "needed",
-    th.Min(1 / (4 * delta), th.Log(2 / delta) / 2) / epsilon**2,
-    "the smaller of the two sizes",
-)
+smaller = th.Min(1 / (4 * delta), Log(2 / delta) / 2) / epsilon**2
+needed = enough.define("needed", smaller, "the smaller of the two sizes")
 large = enough.assume(
     "large-test", th.And(delta > 0, m >= needed), "δ is positive, and the test is that large."
 )
 enough.conclude(P(far) <= delta)
 proof = enough.proof()
-first = proof.step(
-    P(far) <= 1 / (4 * m * epsilon**2),
-    "This is the claim.",
-    by=[empirical, completed, quarter, positive],
+inequality = hoeffding(proof, R_hat - R, m, epsilon, given=setting)
+rarer = proof.step(
+    P(far) <= exponential, "Its conditions hold.", by=[inequality, *setting, positive]
 )
-second = proof.trust(P(far) <= exponential, "Hoeffding's inequality")
+exponent = -2 * m * epsilon**2
+first, second = 4 * delta * m * epsilon**2 >= 1, exponent <= Log(delta / 2)
 either = proof.step(
-    th.Or(4 * delta * m * epsilon**2 >= 1, -2 * m * epsilon**2 <= th.Log(delta / 2)),
-    "The test has one of the two sizes.",
-    by=[large, needed, positive],
+    th.Or(first, second), "The test has one of the two sizes.", by=[large, needed, positive]
 )
 by_first = proof.step(
-    th.Implies(4 * delta * m * epsilon**2 >= 1, P(far) <= delta),
+    Implies(first, P(far) <= delta),
     "The first makes Chebyshev's bound at most δ.",
-    by=[first, positive],
+    by=[rare, positive],
 )
+increasing = th.law("exp-increasing").at(exponent, Log(delta / 2))
 by_second = proof.step(
-    th.Implies(-2 * m * epsilon**2 <= th.Log(delta / 2), exponential <= delta),
+    Implies(second, exponential <= delta),
     "The second does so for Hoeffding's.",
-    by=[
-        th.law("exp-increasing").at(-2 * m * epsilon**2, th.Log(delta / 2)),
-        th.law("exp-of-log").at(delta / 2),
-        large,
-    ],
+    by=[increasing, th.law("exp-of-log").at(delta / 2), large],
 )
-proof.qed("Either will do.", by=[either, by_first, by_second, second])
+proof.qed("Either will do.", by=[either, by_first, by_second, rarer])
 
 
 def planned(margin: float, delta: float, method: str) -> th.World:
-    return errors(1 / 2, impl.holdout_size(margin, delta, method), margin).replace(delta=delta)
+    size = impl.holdout_size(margin, delta, method)
+    return every_test_set(m=size, margin=margin).replace(delta=delta)
 
 
 enough.example("Chebyshev's size.", planned, margin=1 / 2, delta=1 / 4, method="chebyshev")
@@ -249,13 +205,10 @@ least = claim.remark(
 )
 q = th.Function("q", fixed=True, about="the exact tail, or a bound on it, at each test size")
 extra = th.Variable("k")
-least.conclude(
-    ForAll(extra, th.Implies(extra >= 0, q(m + extra) <= delta)),
-    q(m - 1) > delta,
-)
+least.conclude(ForAll(extra, Implies(extra >= 0, q(m + extra) <= delta)), q(m - 1) > delta)
 
 
-def planning(margin: float, delta: float, method: str, **risk: Any) -> th.World:
+def planning(method: str, margin: float = 0.05, delta: float = 0.05, **risk: Any) -> th.World:
     return th.World(
         m=impl.holdout_size(margin, delta, method, **risk),
         delta=delta,
@@ -265,11 +218,7 @@ def planning(margin: float, delta: float, method: str, **risk: Any) -> th.World:
 
 
 for method, known in [("exact", {"risk": 0.3}), ("chebyshev", {}), ("hoeffding", {})]:
-    least.exact(
-        f"ε = δ = 0.05, by the method '{method}'.",
-        planning,
-        **{"margin": 0.05, "delta": 0.05, "method": method} | known,
-    )
+    least.exact(f"ε = δ = 0.05, by the method '{method}'.", planning, method=method, **known)
 
 split = claim.remark(
     "three-way-split",
@@ -282,41 +231,30 @@ risk_of = split.define("risk", E(loss(g, Z)), "the risk of a given predictor", o
 unseen = split.assume("unseen", th.Independent(f, T), "The test set is independent of the choice.")
 split.conclude(Eq(E(R_hat), E(risk_of(f))))
 proof = split.proof()
-fair = proof.step(
-    ForAll(g, Eq(E(th.Mean(loss(g, T[i]), i)), risk_of(g))),
-    "Any fixed predictor is scored fairly.",
-    by=[risk_of, one_law],
-)
-proof.qed(
-    "Given the other two parts, the choice is a fixed predictor.",
-    by=[fair.given(g, f, independent_of=T), unseen, R_hat],
-)
+fair = scored_fairly(proof, test, loss, f, risk_of, by=[one_law])
+proof.qed("Given the other two parts, the choice is a fixed predictor.", by=[fair, unseen, R_hat])
 
 
-def fit_choose_test(
-    n: int, validation: float, test: float, rng: Callable[..., Any] = lambda: None
-) -> th.World:
+def fit_choose_test(n: int = 4, m: int = 1, seed: int | None = None) -> th.World:
+    """A quarter of the n labels choose, and m of them test. A seed shuffles them first."""
     samples = impl.Finite([0, 1], [1 / 4, 3 / 4]).iid(n)
-    train, choose, held = (
-        samples.values[:, at] for at in impl.three_way_split(n, validation, test, rng())
-    )
+    rng = None if seed is None else np.random.default_rng(seed)
+    parts = impl.three_way_split(n, 1 / 4, m / n, rng)
+    train, choose, held = (samples.values[:, part] for part in parts)
     candidates = np.stack([train.min(axis=1), train.max(axis=1)], axis=1)
     choice = impl.erm(choose, candidates[..., None], impl.absolute_loss).index
     guess = candidates[range(len(choice)), choice]
-    world = scoring(samples.probabilities, held, samples.values[:, 0], guess)
-    return world.replace(m=round(n * test), g=[0, 1])
+    world = scoring(impl.Finite(held, samples.probabilities), guess)
+    return world.replace(m=m, Z=samples.values[:, 0], g=[0, 1])
 
 
 split.example(
     "Two labels offer their least and their largest, a third chooses, and a fourth tests.",
     fit_choose_test,
-    **{"n": 4, "validation": 1 / 4, "test": 1 / 4},
 )
 split.exact(
     "Three labels to fit, two to choose, three to test, in shuffled order.",
-    fit_choose_test,
-    **{"n": 8, "validation": 1 / 4, "test": 3 / 8},
-    rng=lambda: np.random.default_rng(0),
+    lambda: fit_choose_test(n=8, m=3, seed=0),
 )
 
 

@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import E, Eq, ForAll, Implies, Indicator, Ne
+from theorems import E, Eq, ForAll, Implies, Indicator, Ne, P
+from theorems.theory.validation import binary
 
 ORDER = 70
 claim = th.Claim(
@@ -30,18 +31,14 @@ a = th.Vector("a", n, fixed=True, below=n, about="each row's neighbour under lea
 b = th.Vector("b", n, fixed=True, below=n, about="each row's neighbour in the split by group")
 
 d = claim.define("d", th.Norm2(X[i] - X[j]), "the squared distance of two rows", at=(i, j))
+error_a, error_b = (th.Mean(Indicator(Ne(y[near[i]], y[i])), i) for near in (a, b))
 by_row = claim.define(
-    "by_row",
-    th.Mean(Indicator(Ne(y[a[i]], y[i])), i),
-    "the leave-one-out error",
-    latex=r"\mathrm{CV}_{\mathrm{row}}",
+    "by_row", error_a, "the leave-one-out error", latex=r"\mathrm{CV}_{\mathrm{row}}"
 )
 by_group = claim.define(
-    "by_group",
-    th.Mean(Indicator(Ne(y[b[i]], y[i])), i),
-    "the error in the split by group",
-    latex=r"\mathrm{CV}_{\mathrm{group}}",
+    "by_group", error_b, "the error in the split by group", latex=r"\mathrm{CV}_{\mathrm{group}}"
 )
+apart, disagree = Ne(fold[j], fold[i]), Ne(y[j], y[i])
 
 assume = claim.assume
 twice = assume(
@@ -64,13 +61,11 @@ held_out = assume(
 )
 separate = assume(
     "independent-folds",
-    ForAll((i, j), Implies(Ne(fold[j], fold[i]), th.Independent(y[j], y[i]))),
+    ForAll((i, j), Implies(apart, th.Independent(y[j], y[i]))),
     "Labels in different folds are independent, so copies share a fold.",
 )
 fair = assume(
-    "fair-labels",
-    ForAll(i, th.And(th.Or(Eq(y[i], 0), Eq(y[i], 1)), Eq(E(y[i]), HALF))),
-    "Each label is a fair coin.",
+    "fair-labels", ForAll(i, th.And(binary(y[i]), Eq(E(y[i]), HALF))), "Each label is a fair coin."
 )
 claim.conclude(Eq(by_row, 0), Eq(E(by_group), HALF))
 
@@ -89,22 +84,22 @@ right = proof.step(
     by=[copy, same_label],
 )
 differ = proof.step(
-    ForAll((i, j), Eq(Indicator(Ne(y[j], y[i])), y[i] + y[j] - 2 * y[i] * y[j])),
+    ForAll((i, j), Eq(Indicator(disagree), y[i] + y[j] - 2 * y[i] * y[j])),
     "For labels 0 and 1, disagreement is a polynomial.",
     by=[fair],
 )
 product = proof.step(
-    ForAll((i, j), Implies(Ne(fold[j], fold[i]), Eq(E(y[i] * y[j]), E(y[i]) * E(y[j])))),
+    ForAll((i, j), Implies(apart, Eq(E(y[i] * y[j]), E(y[i]) * E(y[j])))),
     "Across folds the expectation factorises.",
     by=[separate],
 )
 across = proof.step(
-    ForAll((i, j), Implies(Ne(fold[j], fold[i]), Eq(th.P(Ne(y[j], y[i])), HALF))),
+    ForAll((i, j), Implies(apart, Eq(P(disagree), HALF))),
     "So labels in different folds disagree half of the time.",
     by=[differ.expected(), product, fair],
 )
 chance = proof.step(
-    ForAll(i, Eq(th.P(Ne(y[b[i]], y[i])), HALF)),
+    ForAll(i, Eq(P(Ne(y[b[i]], y[i])), HALF)),
     "That includes each row and its neighbour in the split by group.",
     by=[across, held_out],
 )
@@ -160,21 +155,15 @@ SPIRAL = np.stack([GROUPS * np.cos(GROUPS), GROUPS * np.sin(GROUPS)], axis=1)
 
 
 def subjects(rng: np.random.Generator, size: int) -> th.World:
-    return table(
-        None,
-        SPIRAL,
-        COIN.sample(rng, size, 20)[:, GROUPS],
-        impl.group_kfold(GROUPS, 5, np.random.default_rng(0)),
-    )
+    folds = impl.group_kfold(GROUPS, 5, np.random.default_rng(0))
+    return table(None, SPIRAL, COIN.sample(rng, size, 20)[:, GROUPS], folds)
 
 
+five_points = [[0, 0], [3, 0], [2, 2], [-1, 4], [5, 1]]
 claim.example("Two points with coins as labels, each entered twice.", doubled)
 claim.exact(
     "Five points in three folds. A tied vote of two neighbours goes to the nearer.",
-    doubled,
-    points=[[0, 0], [3, 0], [2, 2], [-1, 4], [5, 1]],
-    K=3,
-    k=2,
+    lambda: doubled(five_points, K=3, k=2),
 )
 claim.exact("Three points on a line, in two folds.", doubled, points=[[0], [1], [2]])
 claim.simulate(
@@ -221,9 +210,8 @@ def averaged(points: ArrayLike) -> th.World:
     """With one fold for each point, the second neighbour is the one from another fold."""
     world = doubled(points, K=len(points))
     X, labels = world.values["X"], world.values["y"]
-    return world.replace(
-        pair=impl.cross_validate(impl.NearestNeighbors(2), X, labels, len(X)).error
-    )
+    result = impl.cross_validate(impl.NearestNeighbors(2), X, labels, len(X))
+    return world.replace(pair=result.error)
 
 
 two.example("Leave-one-out of two neighbours, on three points.", averaged, points=[[0], [1], [3]])
@@ -235,18 +223,16 @@ two.example("Leave-one-out of two neighbours, on three points.", averaged, point
 )
 def copies(rng: np.random.Generator) -> th.Plot:
     counts, X, y = np.arange(0, 41, 8), rng.normal(size=(100, 40, 2)), COIN.sample(rng, 100, 40)
-    learner, errors = impl.NearestNeighbors(), []
-    for count in counts:
-        rows = np.arange(40 + count) % 40
-        errors.append(
-            [
-                impl.cross_validate(learner, X[:, rows], y[:, rows], folds).error.mean()
-                for folds in (len(rows), impl.group_kfold(rows, 5))
-            ]
-        )
+    tables = [np.arange(40 + count) % 40 for count in counts]
+
+    def error(rows: np.ndarray, folds: ArrayLike) -> float:
+        result = impl.cross_validate(impl.NearestNeighbors(), X[:, rows], y[:, rows], folds)
+        return result.error.mean()
+
+    by_subject = [error(rows, impl.group_kfold(rows, 5)) for rows in tables]
     return th.Plot(
-        th.Dots("leave-one-out", counts, [error[0] for error in errors]),
-        th.Dots("folds by subject", counts, [error[1] for error in errors]),
+        th.Dots("leave-one-out", counts, [error(rows, len(rows)) for rows in tables]),
+        th.Dots("folds by subject", counts, by_subject),
         th.Line("leave-one-out", counts, (40 - counts) / (40 + counts) / 2),
         th.Line("folds by subject", counts, 0.5),
         x="subjects entered twice",

@@ -7,6 +7,9 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from theorems import E, Eq, ForAll, Indicator, Ne, P
+from theorems.catalogue._shared.plots import mean_dots
+from theorems.theory.samples import Sample
+from theorems.theory.validation import CrossValidation, binary
 
 ORDER = 60
 claim = th.Claim(
@@ -20,47 +23,33 @@ claim = th.Claim(
 
 # Statement
 HALF = Fraction(1, 2)
-n = th.Size("n", about="the size of the sample")
-i, j, g = th.Index("i", n), th.Index("j", n), th.Variable("g")
-S = th.Vector("S", n, about="the sample")
+sample = Sample(claim)
+cv = CrossValidation(sample, about="the whole procedure: screening, and then fitting")
+n, i, S, A, f_hat, others = sample.n, sample.i, sample.S, cv.A, cv.f_hat, cv.others
 x = th.Function("x", fixed=True, about="a point's features")
 y = th.Function("y", fixed=True, about="a point's label")
-fold = th.Vector("fold", n, about="the fold of each point")
-f_hat = th.Vector("f_hat", n, about="for each point, the classifier that scores it")
-A = th.Function("A", fixed=True, about="the whole procedure: screening, and then fitting")
 h = th.Function("h", fixed=True, about="a classifier's prediction from the features")
-others, label = S.where(j, Ne(fold[j], fold[i])), y(S[i])
+g = th.Variable("g")
+guess, label = h(g, x(S[i])), y(S[i])
 
 
 def wrong(classifier: th.Term) -> th.Formula:
     return Ne(h(classifier, x(S[i])), label)
 
 
-def is_binary(value: th.Term) -> th.Formula:
-    return th.Or(Eq(value, 0), Eq(value, 1))
-
-
 CV = claim.define("CV", th.Mean(Indicator(wrong(f_hat[i])), i), "the cross-validated error")
-guess = h(g, x(S[i]))
 
 assume = claim.assume
-independent = assume("independent", th.Independent(S), "The points are independent.")
-noise = assume(
-    "noise-features",
-    ForAll(i, th.Independent(x(S[i]), label)),
-    "The features say nothing about the label.",
-)
-binary = assume(
-    "two-classes",
-    ForAll((i, g), th.And(is_binary(label), is_binary(guess))),
-    "Labels and predictions are 0 or 1.",
-)
+independent = sample.assume_independent()
+unrelated = ForAll(i, th.Independent(x(S[i]), label))
+noise = assume("noise-features", unrelated, "The features say nothing about the label.")
+zero_or_one = ForAll((i, g), th.And(binary(label), binary(guess)))
+two_classes = assume("two-classes", zero_or_one, "Labels and predictions are 0 or 1.")
 fair = assume("fair-labels", ForAll(i, Eq(E(label), HALF)), "Each label has mean 1/2.")
-blind = assume("fixed-folds", th.Fixed(fold), "The folds are chosen without looking at the data.")
-inside = assume(
-    "screening-inside",
-    ForAll(i, Eq(f_hat[i], A(others))),
-    "The whole procedure, screening included, sees only the other folds.",
+blind = cv.assume_fixed_folds()
+inside = cv.assume_held_out(
+    name="screening-inside",
+    text="The whole procedure, screening included, sees only the other folds.",
 )
 claim.conclude(Eq(E(CV), HALF))
 
@@ -69,7 +58,7 @@ proof = claim.proof()
 differ = proof.step(
     ForAll((i, g), Eq(Indicator(wrong(g)), guess + label - 2 * guess * label)),
     "For values 0 and 1, disagreement is a polynomial.",
-    by=[binary],
+    by=[two_classes],
 )
 product = proof.step(
     ForAll((i, g), Eq(E(guess * label), E(guess) * E(label))),
@@ -81,11 +70,7 @@ chance = proof.step(
     "So every fixed classifier errs half of the time.",
     by=[differ.expected(), product, fair],
 )
-unseen = proof.step(
-    ForAll(i, th.Independent(A(others), S[i])),
-    "A point and the other folds are disjoint parts of an independent sample.",
-    by=[independent, blind],
-)
+unseen = cv.unseen(proof, by=[independent, blind])
 scored = proof.step(
     ForAll(i, Eq(P(wrong(A(others))), HALF)),
     "Given the other folds, the classifier is fixed, and so are the features that it keeps.",
@@ -94,39 +79,35 @@ scored = proof.step(
 proof.qed("Average over the points.", by=[scored, inside, CV])
 
 # Evidence
-NEAREST = impl.NearestNeighbors()
+NEAREST, COIN = impl.NearestNeighbors(), impl.FiniteJoint([[1 / 2, 1 / 2]])
 CORNERS = np.array([[0, 0], [1, 0], [0, 1], [1, 1]])
+DIGITS = 4 ** np.arange(4)
 
 
 def validation(
-    probability: Any, codes: Any, law: Any, folds: Any, signed: Any = False, leak: Any = False
+    samples: impl.Finite, law: Any, folds: Any, signed: bool = False, leak: bool = False
 ) -> th.World:
     """Keep one of two binary features, then use 1-NN. A classifier's bits are its predictions."""
-    learner = impl.ScreenedLearner(NEAREST, 1, signed)
+    codes, learner = samples.values, impl.ScreenedLearner(NEAREST, 1, signed)
 
     def data(codes: np.ndarray) -> tuple[Any, ...]:
         corner, labels = law.decode(codes)
         return CORNERS[corner], labels
 
-    def encoded(predictions: np.ndarray) -> np.ndarray:
-        return predictions @ 4 ** np.arange(4)
+    def train(codes: np.ndarray) -> np.ndarray:
+        return learner(*data(codes), CORNERS) @ DIGITS
 
-    def train(codes: Any) -> Any:
-        return encoded(learner(*data(codes), CORNERS))
+    def train_on_kept(codes: np.ndarray) -> np.ndarray:
+        X_seen, y_seen = data(codes)
+        return NEAREST(kept.select(X_seen), y_seen, kept.select(CORNERS)) @ DIGITS
 
     X, labels = data(codes)
     kept = impl.screen_features(X, labels, 1, signed=signed)
-    rows, classifiers = np.broadcast_to(folds, codes.shape), []
-    for point in range(codes.shape[1]):
-        seen = codes[rows != rows[:, [point]]].reshape(len(codes), -1)
-        if leak:
-            X_seen, y_seen = data(seen)
-            classifiers.append(encoded(NEAREST(kept.select(X_seen), y_seen, kept.select(CORNERS))))
-        else:
-            classifiers.append(train(seen))
+    rows = np.broadcast_to(folds, codes.shape)
+    seen = [codes[rows != own[:, None]].reshape(len(codes), -1) for own in rows.T]
     procedure = (NEAREST, kept.select(X)) if leak else (learner, X)
     return th.World(
-        probability,
+        samples.probabilities,
         n=codes.shape[1],
         S=codes,
         fold=folds,
@@ -134,7 +115,7 @@ def validation(
         y=lambda code: law.decode(code).y,
         h=lambda classifier, corner: classifier // 4**corner % 4,
         A=train,
-        f_hat=np.stack(classifiers, axis=1),
+        f_hat=np.stack([(train_on_kept if leak else train)(part) for part in seen], axis=1),
         g=[0, 1, 4, 17, 85],
         CV=error(*procedure, labels, folds) if np.ndim(folds) == 1 else None,
     )
@@ -145,17 +126,15 @@ def error(learner: Any, X: np.ndarray, labels: np.ndarray, folds: ArrayLike = 5)
 
 
 def every_sample(
-    table: Any = ((1 / 4, 1 / 4),) * 2,
-    labels: Any = None,
-    n: int = 2,
-    K: int = 2,
-    folds: Any = None,
-    **options: Any,
+    table: Any = ((1 / 4, 1 / 4),) * 2, n: int = 2, K: int = 2, **options: Any
 ) -> th.World:
-    law = impl.FiniteJoint(table, labels)
-    samples = law.points.iid(n)
-    folds = impl.kfold(n, K) if folds is None else folds(law.decode(samples.values).y)
-    return validation(samples.probabilities, samples.values, law, folds, **options)
+    law = impl.FiniteJoint(table)
+    return validation(law.points.iid(n), law, impl.kfold(n, K), **options)
+
+
+def sorted_folds() -> th.World:
+    samples = COIN.points.iid(4)
+    return validation(samples, COIN, np.argsort(np.argsort(samples.values, kind="stable")) // 2)
 
 
 def honest(rng: np.random.Generator, size: int) -> th.World:
@@ -163,20 +142,19 @@ def honest(rng: np.random.Generator, size: int) -> th.World:
     return th.World(n=20, CV=error(impl.ScreenedLearner(NEAREST, 5), X, labels))
 
 
-two_features = {"table": np.full((4, 2), 1 / 8), "n": 4}
+two_features = np.full((4, 2), 1 / 8)
+dependent = np.outer([1 / 2, 1 / 8, 1 / 8, 1 / 4], [1 / 2, 1 / 2])
 claim.example(
     "Two points, with one coin as the feature and another as the label. A point is coded as "
     "2 × feature + label. The classifier coded 0 always predicts 0, and 85 always predicts 1.",
     every_sample,
 )
-claim.exact("Four points in two folds; keep one of two features.", every_sample, **two_features)
+claim.exact(
+    "Four points in two folds; keep one of two features.", every_sample, table=two_features, n=4
+)
 claim.exact(
     "Leave-one-out on three points, with dependent features that are ranked with their sign.",
-    every_sample,
-    table=np.outer([1 / 2, 1 / 8, 1 / 8, 1 / 4], [1 / 2, 1 / 2]),
-    n=3,
-    K=3,
-    signed=True,
+    lambda: every_sample(dependent, n=3, K=3, signed=True),
 )
 claim.simulate(
     "20 points in five folds; keep 5 of 40 features.", honest, resolution=0.04, chunk=512
@@ -185,34 +163,25 @@ claim.simulate(
 claim.counterexample(
     inside,
     "The better of two features is chosen on all four points.",
-    every_sample,
-    **two_features,
-    leak=True,
+    lambda: every_sample(two_features, n=4, leak=True),
 )
 claim.counterexample(
     independent,
     "The second point repeats the first.",
-    lambda: validation(
-        [1 / 2, 1 / 2], np.array([[0, 0], [1, 1]]), impl.FiniteJoint([[1 / 2, 1 / 2]]), [0, 1]
-    ),
+    lambda: validation(impl.Finite([[0, 0], [1, 1]]), COIN, [0, 1]),
 )
 claim.counterexample(
     noise, "The feature is the label.", every_sample, table=np.eye(2) / 2, n=3, K=3
 )
 claim.counterexample(fair, "Three labels in four are 1.", every_sample, table=[[1 / 4, 3 / 4]])
 claim.counterexample(
-    binary,
+    two_classes,
     "There are three classes, with mean 1/2.",
     every_sample,
     table=[[5 / 8, 1 / 4, 1 / 8]],
 )
 claim.counterexample(
-    blind,
-    "The points are sorted by label and then cut into two folds.",
-    every_sample,
-    table=[[1 / 2, 1 / 2]],
-    n=4,
-    folds=lambda labels: np.argsort(np.argsort(labels, kind="stable")) // 2,
+    blind, "The points are sorted by label and then cut into two folds.", sorted_folds
 )
 claim.near_miss(Eq(CV, HALF), "The error is 1/2 on every sample.", every_sample)
 
@@ -292,14 +261,9 @@ def illusion(rng: np.random.Generator, p: int) -> th.Plot:
         kept = impl.screen_features(X[:, ~held], labels[:, ~held], 100).select(X)
         guesses = [NEAREST(kept[:, ~held, :c], labels[:, ~held], kept[:, held, :c]) for c in counts]
         proper += impl.empirical_risk(labels[:, held], guesses, impl.zero_one_loss) / 5
-
-    def dots(label: str, errors: ArrayLike) -> Any:
-        spread = 2 * np.std(errors, axis=1, ddof=1) / np.sqrt(12)
-        return th.Dots(label, counts, np.mean(errors, axis=1), spread)
-
     return th.Plot(
-        dots("screening before the split", leaky),
-        dots("screening inside it", proper),
+        mean_dots("screening before the split", counts, leaky, ddof=1),
+        mean_dots("screening inside it", counts, proper, ddof=1),
         th.Line("true error", counts, 0.5),
         x="features kept",
         y="cross-validated error",

@@ -73,14 +73,11 @@ proof.qed("Solve for the leave-one-out residual.", by=[pull, below_one])
 
 
 # Evidence
-def refits(
-    X: ArrayLike, y: ArrayLike, alpha: float = 0, refit_alpha: int | None = None
-) -> th.World:
-    """All n refits, done one by one."""
+def refits(X: ArrayLike, y: ArrayLike, alpha: float = 0, drop: float = 0) -> th.World:
+    """All n refits, done one by one, with a penalty that is lower by `drop`."""
     X, y = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
     n, p = X.shape
     others = np.array([np.delete(np.arange(n), row) for row in range(n)])
-    kept = alpha if refit_alpha is None else refit_alpha
     return th.World(
         n=n,
         p=p,
@@ -89,7 +86,7 @@ def refits(
         alpha=alpha,
         G=np.linalg.pinv(X.T @ X + alpha * np.eye(p)),
         beta_hat=impl.ridge(X, y, alpha / n),
-        B=impl.ridge(X[others], y[..., others], kept / (n - 1)),
+        B=impl.ridge(X[others], y[..., others], (alpha - drop) / (n - 1)),
     )
 
 
@@ -132,10 +129,7 @@ claim.simulate(
 claim.counterexample(
     refit,
     "The refits keep the penalty on the mean loss, so α = 4 becomes 3.",
-    refits,
-    **the_mean,
-    alpha=4,
-    refit_alpha=3,
+    lambda: refits(**the_mean, alpha=4, drop=1),
 )
 claim.counterexample(fit, "The full fit is 0.", lambda: refits(**the_mean).replace(beta_hat=[0]))
 claim.counterexample(
@@ -149,9 +143,7 @@ claim.near_miss(
 claim.near_miss(
     ForAll(i, Eq(r[i], e[i] / (1 - p / n))),
     "The mean leverage p/n will do for every point.",
-    shortcut,
-    X=[[1], [1], [2]],
-    y=[1, 2, 1],
+    lambda: shortcut(X=[[1], [1], [2]], y=[1, 2, 1]),
 )
 
 

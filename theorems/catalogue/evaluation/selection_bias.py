@@ -1,6 +1,3 @@
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
@@ -8,6 +5,8 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from theorems import E, Eq, ForAll, Inf
+from theorems.theory.samples import Loss
+from theorems.theory.validation import holdout, scored_fairly
 
 ORDER = 20
 claim = th.Claim(
@@ -21,27 +20,22 @@ claim = th.Claim(
 )
 
 # Statement
-K, m = (
-    th.Size("K", about="the number of candidates"),
-    th.Size("m", about="the size of the test set"),
-)
-k, i, g = th.Index("k", K), th.Index("i", m), th.Variable("g")
+test = holdout(claim)
+m, i, T, loss = test.n, test.i, test.S, Loss(test)
+K = th.Size("K", about="the number of candidates")
+k, g = th.Index("k", K), th.Variable("g")
 f = th.Vector("f", K, about="the candidates")
-T = th.Vector("T", m, about="the test set")
-Z = th.Real("Z", about="a point from the distribution of interest")
-loss = th.Function("loss", fixed=True, latex=r"\ell", about="a predictor's loss at a point")
 
-R = claim.define("R", E(loss(g, Z)), "the risk", of=g)
-score = claim.define("score", th.Mean(loss(f[k], T[i]), i), "a candidate's test error", at=k)
+R = loss.define_risk(g, of=g)
+score = loss.define_empirical_risk(f[k], name="score", about="a candidate's test error", at=k)
 winner = claim.define("winner", Inf(score[k], k), "the winning score")
 
 fixed = claim.assume(
     "fixed-candidates", th.Fixed(f), "The candidates are fixed before the test set is drawn."
 )
-one_law = claim.assume(
-    "same-law", ForAll(i, th.SameLaw(T[i], Z)), "Each test point has the law of Z."
-)
-claim.conclude(E(winner) <= Inf(R(f[k]), k))
+one_law = test.assume_one_law(name="same-law")
+best_risk = Inf(R(f[k]), k)
+claim.conclude(E(winner) <= best_risk)
 
 # Proof
 proof = claim.proof()
@@ -60,8 +54,10 @@ each = proof.step(
 )
 proof.qed("That holds for the best candidate too.", by=[each])
 
-
 # Evidence
+COIN = impl.Finite([0, 1])
+
+
 def contest(
     probability: np.ndarray, guesses: ArrayLike, labels: np.ndarray, label: np.ndarray
 ) -> th.World:
@@ -80,16 +76,15 @@ def contest(
     )
 
 
-def every_test_set(law: impl.Finite, guesses: ArrayLike, m: int) -> th.World:
+def every_test_set(law: impl.Finite = COIN, guesses: ArrayLike = (0, 1), m: int = 2) -> th.World:
     tests = law.iid(m)
     world = contest(tests.probabilities, guesses, tests.values, tests.values[:, 0])
     return world.replace(R=lambda guess: law.risk(guess, impl.absolute_loss), g=guesses)
 
 
-def one_label(guess: Callable[..., Any], label: Callable[..., Any]) -> th.World:
-    """One candidate and one test label, both functions of a fair coin."""
-    toss = coin.values[:, None]
-    return contest(coin.probabilities, guess(toss), label(toss), coin.values)
+def one_label(f: ArrayLike, T: ArrayLike) -> th.World:
+    """One candidate and one test label. Where they vary, a fair coin chooses the row."""
+    return contest(COIN.probabilities, f, np.array(T), COIN.values)
 
 
 NOISY, THRESHOLDS = impl.NoisyThreshold(0.5, flip=0.2), np.linspace(0.3, 0.7, 9)
@@ -101,11 +96,7 @@ def thresholds(rng: np.random.Generator, size: int) -> th.World:
     return th.World(K=9, m=40, f=THRESHOLDS, R=NOISY.risk, score=result.scores, winner=result.score)
 
 
-coin = impl.Finite([0, 1])
-two_guesses = {"law": coin, "guesses": [0, 1], "m": 2}
-claim.example(
-    "Guess 0 or guess 1 for a fair coin, tested on two tosses.", every_test_set, **two_guesses
-)
+claim.example("Guess 0 or guess 1 for a fair coin, tested on two tosses.", every_test_set)
 claim.search(
     "Up to four constant guesses on small laws, with every test set enumerated.",
     every_test_set,
@@ -120,21 +111,15 @@ simulation = claim.simulate(
 claim.counterexample(
     fixed,
     "The only candidate predicts the opposite of the test label.",
-    one_label,
-    guess=lambda toss: 1 - toss,
-    label=lambda toss: toss,
+    lambda: one_label(f=[[1], [0]], T=[[0], [1]]),
 )
 claim.counterexample(
     one_law,
     "The test label is always 1, and the candidate always predicts 0.",
-    one_label,
-    guess=lambda toss: [0],
-    label=np.ones_like,
+    lambda: one_label(f=[0], T=[[1], [1]]),
 )
-claim.near_miss(Eq(E(winner), Inf(R(f[k]), k)), "The winning score is unbiased.", simulation)
-claim.near_miss(
-    E(winner) >= Inf(R(f[k]), k), "The winning score is pessimistic.", every_test_set, **two_guesses
-)
+claim.near_miss(Eq(E(winner), best_risk), "The winning score is unbiased.", simulation)
+claim.near_miss(E(winner) >= best_risk, "The winning score is pessimistic.", every_test_set)
 
 # Remark
 honest = claim.remark(
@@ -148,22 +133,15 @@ separate = honest.assume(
 )
 honest.conclude(Eq(E(th.Mean(loss(f_hat, T[i]), i)), E(R(f_hat))))
 proof = honest.proof()
-any_fixed = proof.step(
-    ForAll(g, Eq(E(th.Mean(loss(g, T[i]), i)), R(g))),
-    "Any fixed predictor is scored fairly.",
-    by=[R, one_law],
-)
-proof.qed(
-    "Given the choice, it is a fixed predictor.",
-    by=[any_fixed.given(g, f_hat, independent_of=T), separate],
-)
+fair = scored_fairly(proof, test, loss, f_hat, R, by=[one_law])
+proof.qed("Given the choice, it is a fixed predictor.", by=[fair, separate])
 
 
 def validated() -> th.World:
     law = impl.Finite([0, 1], [1 / 4, 3 / 4])
-    probability, validation, test = impl.outcomes(law.iid(1), law.iid(2))
+    probability, validation, held = impl.outcomes(law.iid(1), law.iid(2))
     choice = impl.erm(validation, [[0], [1]], impl.absolute_loss).index
-    return contest(probability, [0, 1], test, test[:, 0]).replace(f_hat=choice, g=[0, 1])
+    return contest(probability, [0, 1], held, held[:, 0]).replace(f_hat=choice, g=[0, 1])
 
 
 honest.example("Choose between 0 and 1 on one label, and test on two others.", validated)
