@@ -48,18 +48,10 @@ claim.conclude(reaches, Eq(mean, th.Mean(Q(level[i]), i)))
 proof = claim.proof()
 B = proof.let("B", th.Inf(Indicator(a[k] < t), k), "1 if all stay below a level, or else 0", of=t)
 highest = proof.step(ForAll(k, a[k] <= best), "The best accuracy is the highest.", by=[best])
-stays = proof.step(
-    ForAll(t, Implies(best < t, Eq(B(t), 1))),
-    "If it is below a level, every classifier is.",
-    by=[highest, B],
-)
-passes = proof.step(
-    ForAll(t, Implies(best >= t, Eq(B(t), 0))), "Otherwise one of them is not.", by=[best, B]
-)
 event = proof.step(
     ForAll(t, Eq(Indicator(best >= t), 1 - B(t))),
     "So the best reaches a level unless every classifier stays below it.",
-    by=[stays, passes],
+    by=[highest, best, B],
 )
 complement = proof.step(
     ForAll(t, Eq(Q(t), 1 - E(B(t)))), "Take expectations.", by=[event.expected(), Q]

@@ -161,13 +161,10 @@ claim.counterexample(
     equal, "The folds have 1 and 3 points.", every_sample, folds=lambda _: [0, 1, 1, 1]
 )
 claim.counterexample(held_out, "Every model is fitted on all four points.", every_sample, leak=True)
+every_point, all_but_one = E(R(A(S.first(n)))), E(R(A(S.first(n - 1))))
+claim.near_miss(Eq(E(CV), every_point), "It estimates training on all n points.", every_sample)
 claim.near_miss(
-    Eq(E(CV), E(R(A(S.first(n))))), "It estimates training on all n points.", every_sample
-)
-claim.near_miss(
-    Eq(E(CV), E(R(A(S.first(n - 1))))),
-    "It estimates training on n − 1 points, whatever K is.",
-    every_sample,
+    Eq(E(CV), all_but_one), "It estimates training on n − 1 points, whatever K is.", every_sample
 )
 
 

@@ -122,21 +122,26 @@ claim.near_miss(Var(R_hat) <= 1 / (5 * m), "The variance is at most 1/(5m).", ev
 claim.near_miss(P(far) <= 1 / (4 * m**2 * epsilon**2), "The tail falls as 1/m².", every_test_set)
 
 # Remarks
+exponential = hoeffding_bound(m, epsilon)
+
+
+def exponential_tail(proof: Any) -> Any:
+    setting = [fixed, one_law, independent, bounded]
+    bound = hoeffding(proof, R_hat - R, m, epsilon, given=setting)
+    return proof.step(P(far) <= exponential, "Its conditions hold.", by=[bound, *setting, positive])
+
+
 sharper = claim.remark(
     "hoeffding",
     "Hoeffding's bound falls exponentially in m. At m = 1000 and ε = 0.05 it is 0.0135 where "
     "Chebyshev's is 0.1, and the exact tail of 0-1 loss at risk 1/2 is 0.0017.",
 )
 tail = sharper.define("tail", P(far), "the chance of missing the risk by ε")
-exponential, setting = hoeffding_bound(m, epsilon), [fixed, one_law, independent, bounded]
 slow = sharper.define("chebyshev", th.Min(1, polynomial), "Chebyshev's bound")
 fast = sharper.define("hoeffding", th.Min(1, exponential), "Hoeffding's bound")
 sharper.conclude(tail <= slow, tail <= fast)
 proof = sharper.proof()
-inequality = hoeffding(proof, R_hat - R, m, epsilon, given=setting)
-rarer = proof.step(
-    P(far) <= exponential, "Its conditions hold.", by=[inequality, *setting, positive]
-)
+rarer = exponential_tail(proof)
 certain = proof.step(th.Indicator(far) <= 1, "An indicator is at most 1.")
 proof.qed("No probability exceeds 1.", by=[rare, rarer, certain.expected(), tail, slow, fast])
 
@@ -167,10 +172,7 @@ large = enough.assume(
 )
 enough.conclude(P(far) <= delta)
 proof = enough.proof()
-inequality = hoeffding(proof, R_hat - R, m, epsilon, given=setting)
-rarer = proof.step(
-    P(far) <= exponential, "Its conditions hold.", by=[inequality, *setting, positive]
-)
+rarer = exponential_tail(proof)
 exponent = -2 * m * epsilon**2
 first, second = 4 * delta * m * epsilon**2 >= 1, exponent <= Log(delta / 2)
 either = proof.step(

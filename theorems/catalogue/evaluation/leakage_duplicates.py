@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import E, Eq, ForAll, Implies, Indicator, Ne, P
+from theorems import E, Eq, ForAll, Implies, Indicator, Mean, Ne, P
 from theorems.theory.validation import binary
 
 ORDER = 70
@@ -31,12 +31,11 @@ a = th.Vector("a", n, fixed=True, below=n, about="each row's neighbour under lea
 b = th.Vector("b", n, fixed=True, below=n, about="each row's neighbour in the split by group")
 
 d = claim.define("d", th.Norm2(X[i] - X[j]), "the squared distance of two rows", at=(i, j))
-error_a, error_b = (th.Mean(Indicator(Ne(y[near[i]], y[i])), i) for near in (a, b))
-by_row = claim.define(
-    "by_row", error_a, "the leave-one-out error", latex=r"\mathrm{CV}_{\mathrm{row}}"
-)
+wrong_a, wrong_b = Ne(y[a[i]], y[i]), Ne(y[b[i]], y[i])
+row, group = r"\mathrm{CV}_{\mathrm{row}}", r"\mathrm{CV}_{\mathrm{group}}"
+by_row = claim.define("by_row", Mean(Indicator(wrong_a), i), "the leave-one-out error", latex=row)
 by_group = claim.define(
-    "by_group", error_b, "the error in the split by group", latex=r"\mathrm{CV}_{\mathrm{group}}"
+    "by_group", Mean(Indicator(wrong_b), i), "the error in the split by group", latex=group
 )
 apart, disagree = Ne(fold[j], fold[i]), Ne(y[j], y[i])
 
@@ -72,16 +71,13 @@ claim.conclude(Eq(by_row, 0), Eq(E(by_group), HALF))
 # Proof
 proof = claim.proof()
 distance = proof.step(ForAll(i, d[i, a[i]] >= 0), "A squared distance is never negative.", by=[d])
-near = proof.step(
-    ForAll(i, d[i, a[i]] <= 0),
-    "The neighbour is no farther than the copy.",
-    by=[twice.at(i), nearest.at(i, twin[i])],
+copy = proof.step(
+    ForAll(i, Eq(d[i, a[i]], 0)),
+    "The neighbour is no farther than the copy, so it is a copy too.",
+    by=[twice.at(i), nearest.at(i, twin[i]), distance],
 )
-copy = proof.step(ForAll(i, Eq(d[i, a[i]], 0)), "So it is a copy too.", by=[near, distance])
 right = proof.step(
-    ForAll(i, Eq(Indicator(Ne(y[a[i]], y[i])), 0)),
-    "So it has the right label.",
-    by=[copy, same_label],
+    ForAll(i, Eq(Indicator(wrong_a), 0)), "So it has the right label.", by=[copy, same_label]
 )
 differ = proof.step(
     ForAll((i, j), Eq(Indicator(disagree), y[i] + y[j] - 2 * y[i] * y[j])),
@@ -99,12 +95,11 @@ across = proof.step(
     by=[differ.expected(), product, fair],
 )
 chance = proof.step(
-    ForAll(i, Eq(P(Ne(y[b[i]], y[i])), HALF)),
+    ForAll(i, Eq(P(wrong_b), HALF)),
     "That includes each row and its neighbour in the split by group.",
     by=[across, held_out],
 )
 proof.qed("Average over the rows.", by=[right, chance, by_row, by_group])
-
 
 # Evidence
 COIN = impl.Finite([0, 1])
