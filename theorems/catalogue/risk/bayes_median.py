@@ -1,11 +1,13 @@
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
 
 import impl
 import theorems as th
-from theorems import E, Eq, ForAll, Indicator, P, Sum
+from theorems import E, Eq, ForAll, Implies, Indicator, Sum
+from theorems.catalogue._shared.joint_laws import joint, regression_contest, tables
+from theorems.strategies import arrays
+from theorems.theory.bayes import RegressionLaw
 
 ORDER = 50
 claim = th.Claim(
@@ -18,23 +20,11 @@ claim = th.Claim(
 )
 
 # Statement
-M = th.Size("M", about="the number of possible inputs")
-K = th.Size("K", about="the number of possible labels")
-x, k = th.Index("x", M), th.Index("k", K)
-X = th.Real("X", below=M, about="the input")
-J = th.Real("J", below=K, about="which of the possible labels occurs")
-y = th.Vector("y", K, fixed=True, about="the possible labels")
-f = th.Vector("f", M, fixed=True, about="any predictor, as its prediction at each input")
-m = th.Vector("m", M, fixed=True, about="a conditional median")
+law = RegressionLaw(claim)
+x, k, X, y = law.x, law.k, law.X, law.y
+f, m = law.predictor(), law.predictor("m", "a conditional median")
 
-p = claim.define("p", P(Eq(X, x)), "the probability of an input", at=x)
-eta = claim.define(
-    "eta",
-    th.Cases((P(th.And(Eq(X, x), Eq(J, k))) / p[x], p[x] > 0), otherwise=1 / K),
-    "the conditional probability of a label; uniform at an input that never occurs",
-    at=(x, k),
-)
-Y = claim.define("Y", y[J], "the label")
+p, eta, Y = law.define_marginal(), law.define_conditional(), law.define_label()
 R = claim.define("R", E(abs(Y - f[X])), "the risk of f")
 R_star = claim.define("R_star", E(abs(Y - m[X])), "the risk of the median")
 
@@ -54,16 +44,10 @@ claim.conclude(R_star <= R)
 # Proof
 proof = claim.proof()
 a = th.Variable("a")
-law_at_x = proof.lemma(
-    "total-expectation",
-    "The conditional probabilities are non-negative and add up to 1.",
-    by=[p, eta],
-    Y=J,
-    g=lambda x, k: y[k],
+law_at_x = law.total_expectation(
+    proof, lambda x, k: y[k], "At each input, η is a law of the label."
 )
-signs = proof.step(
-    ForAll((x, k), eta[x, k] >= 0), "In particular, none is negative.", by=[law_at_x]
-)
+signs = proof.step(ForAll((x, k), eta[x, k] >= 0), "No probability is negative.", by=[law_at_x])
 ones = proof.step(ForAll(x, Eq(Sum(eta[x, k], k), 1)), "And they add up to 1.", by=[law_at_x])
 change = eta[x, k] * (abs(y[k] - a) - abs(y[k] - m[x]))
 up = proof.step(
@@ -77,26 +61,25 @@ down = proof.step(
     by=[signs],
 )
 r = proof.let("r", Sum(eta[x, k] * abs(y[k] - a), k), "the conditional risk", of=(x, a))
+no_gain = r(x, m[x]) <= r(x, a)
 no_gain_up = proof.step(
-    ForAll((x, a), th.Implies(a >= m[x], r(x, m[x]) <= r(x, a))),
+    ForAll((x, a), Implies(a >= m[x], no_gain)),
     "Sum over the labels: at most half of the weight gains from moving up.",
     by=[up.summed(k), high_enough, ones, r],
 )
 no_gain_down = proof.step(
-    ForAll((x, a), th.Implies(a <= m[x], r(x, m[x]) <= r(x, a))),
+    ForAll((x, a), Implies(a <= m[x], no_gain)),
     "And at most half of it gains from moving down.",
     by=[down.summed(k), low_enough, ones, r],
 )
 pointwise = proof.step(
-    ForAll((x, a), r(x, m[x]) <= r(x, a)),
-    "So m minimises the conditional risk.",
-    by=[no_gain_up, no_gain_down],
+    ForAll((x, a), no_gain), "So m minimises the conditional risk.", by=[no_gain_up, no_gain_down]
 )
 optimal = proof.lemma(
     "pointwise-minimizer",
     "A pointwise minimiser is optimal.",
     by=[p, eta, r, pointwise, R, R_star, Y],
-    Y=J,
+    Y=law.label,
     f_star=m,
     loss=lambda k, a: abs(y[k] - a),
 )
@@ -104,32 +87,18 @@ proof.qed("That is the claim.", by=[optimal])
 
 
 # Evidence
-def regression(counts: Any, labels: Any, predictor: Any, median: Any = None) -> th.World:
-    inputs, columns = np.shape(counts)
-    law = impl.FiniteJoint(counts / np.sum(counts), labels[:columns])
-    best = impl.bayes_optimal(law, impl.absolute_loss)
-    return th.World(
-        law.points.probabilities,
-        M=inputs,
-        K=columns,
-        X=law.points.values // columns,
-        J=law.points.values % columns,
-        y=law.labels,
-        f=predictor[:inputs],
-        m=median or best.predictor,
-        R=law.risk(predictor[:inputs], impl.absolute_loss),
-        R_star=None if median else best.risk,
-    )
+def regression(counts: Any, labels: Any, predictor: Any) -> th.World:
+    return regression_contest(joint(counts, labels), impl.absolute_loss, predictor)
 
 
-shapes = st.tuples(st.integers(1, 3), st.integers(1, 4))
-tables = shapes.flatmap(lambda shape: th.strategies.arrays(shape, 0, 4)).filter(np.any)
-skewed = {"counts": [[1, 1, 1]], "labels": [0, 1, 8]}
+def skewed(f: int = 1, m: int | None = None) -> th.World:
+    """Three equally likely labels. If m is given, it takes the median's place."""
+    world = regression([[1, 1, 1]], [0, 1, 8], [f])
+    return world if m is None else world.replace(m=[m], R_star=None)
+
+
 claim.example(
-    "The labels 0, 1 and 8 are equally likely: the median 1 against the mean 3.",
-    regression,
-    **skewed,
-    predictor=[3],
+    "The labels 0, 1 and 8 are equally likely: the median 1 against the mean 3.", skewed, f=3
 )
 claim.exact(
     "30 inputs and 7 unsorted labels, against always predicting 1.",
@@ -142,40 +111,20 @@ claim.search(
     "Tables of up to 3 inputs and 4 labels.",
     regression,
     counts=tables,
-    labels=th.strategies.arrays(4),
-    predictor=th.strategies.arrays(3, denominator=2),
+    labels=arrays(4),
+    predictor=arrays(3, denominator=2),
 )
 
+claim.counterexample(high_enough, "Two of the labels 0, 1 and 8 lie above 0.", skewed, m=0)
 claim.counterexample(
-    high_enough,
-    "Two of the labels 0, 1 and 8 lie above 0.",
-    regression,
-    **skewed,
-    predictor=[1],
-    median=[0],
+    low_enough, "Two of the labels 0, 1 and 8 lie below their mean 3.", skewed, m=3
 )
-claim.counterexample(
-    low_enough,
-    "Two of the labels 0, 1 and 8 lie below their mean 3.",
-    regression,
-    **skewed,
-    predictor=[1],
-    median=[3],
-)
+mean = Sum(eta[X, k] * y[k], k)
+claim.near_miss(E(abs(Y - mean)) <= R, "The conditional mean is optimal here too.", skewed)
 claim.near_miss(
-    E(abs(Y - Sum(eta[X, k] * y[k], k))) <= R,
-    "The conditional mean is optimal here too.",
-    regression,
-    **skewed,
-    predictor=[1],
-)
-claim.near_miss(
-    th.Implies(Eq(R, R_star), Eq(f[X], m[X])),
+    Implies(Eq(R, R_star), Eq(f[X], m[X])),
     "The optimal predictor is unique.",
-    regression,
-    counts=[[1, 1]],
-    labels=[0, 2],
-    predictor=[1],
+    lambda: regression(counts=[[1, 1]], labels=[0, 2], predictor=[1]),
 )
 
 

@@ -1,11 +1,14 @@
+from functools import partial
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
 
 import impl
 import theorems as th
-from theorems import E, Eq, ForAll, P, Sum
+from theorems import E, Eq, ForAll, Iff, Sum
+from theorems.catalogue._shared.joint_laws import joint, regression_contest, tables
+from theorems.strategies import arrays
+from theorems.theory.bayes import RegressionLaw
 
 ORDER = 40
 claim = th.Claim(
@@ -20,22 +23,11 @@ claim = th.Claim(
 )
 
 # Statement
-M = th.Size("M", about="the number of possible inputs")
-K = th.Size("K", about="the number of possible labels")
-x, k = th.Index("x", M), th.Index("k", K)
-X = th.Real("X", below=M, about="the input")
-J = th.Real("J", below=K, about="which of the possible labels occurs")
-y = th.Vector("y", K, fixed=True, about="the possible labels")
-f = th.Vector("f", M, fixed=True, about="any predictor, as its prediction at each input")
+law = RegressionLaw(claim)
+x, k, X, y = law.x, law.k, law.X, law.y
+f = law.predictor()
 
-p = claim.define("p", P(Eq(X, x)), "the probability of an input", at=x)
-eta = claim.define(
-    "eta",
-    th.Cases((P(th.And(Eq(X, x), Eq(J, k))) / p[x], p[x] > 0), otherwise=1 / K),
-    "the conditional probability of a label; uniform at an input that never occurs",
-    at=(x, k),
-)
-Y = claim.define("Y", y[J], "the label")
+p, eta, Y = law.define_marginal(), law.define_conditional(), law.define_label()
 m = claim.define("m", Sum(eta[x, k] * y[k], k), "the conditional mean", at=x)
 v = claim.define("v", Sum(eta[x, k] * (y[k] - m[x]) ** 2, k), "the conditional variance", at=x)
 R = claim.define("R", E((Y - f[X]) ** 2), "the risk of f")
@@ -43,49 +35,27 @@ R_star = claim.define("R_star", E((Y - m[X]) ** 2), "the risk of the conditional
 
 distance = E((f[X] - m[X]) ** 2)
 decomposition, unavoidable = Eq(R, E(v[X]) + distance), Eq(R_star, E(v[X]))
-claim.conclude(
-    decomposition,
-    unavoidable,
-    R_star <= R,
-    th.Iff(Eq(R, R_star), Eq(distance, 0)),
-)
+claim.conclude(decomposition, unavoidable, R_star <= R, Iff(Eq(R, R_star), Eq(distance, 0)))
 
 # Proof
 proof = claim.proof()
-h = th.Variable("h", M)
-scatter = proof.lemma(
-    "total-expectation",
-    "Average the squared scatter one input at a time.",
-    by=[p, eta],
-    Y=J,
-    g=lambda x, k: (y[k] - m[x]) ** 2,
+h = th.Variable("h", law.M)
+scatter = law.total_expectation(
+    proof, lambda x, k: (y[k] - m[x]) ** 2, "Average the squared scatter one input at a time."
 )
-floor = proof.step(
-    Eq(R_star, E(v[X])),
-    "At each input that is the conditional variance.",
-    by=[scatter, R_star, Y, v],
-)
-cross = proof.lemma(
-    "total-expectation",
-    "Do the same for the scatter times any function h of the input.",
-    by=[p, eta],
-    Y=J,
-    g=lambda x, k: (y[k] - m[x]) * h[x],
+floor = proof.step(unavoidable, "At each input that is the variance v.", by=[scatter, R_star, Y, v])
+cross = law.total_expectation(
+    proof, lambda x, k: (y[k] - m[x]) * h[x], "Do the same for the scatter times any function h."
 )
 centred = proof.step(
     ForAll(x, Eq(Sum(eta[x, k] * (y[k] - m[x]), k), 0)),
     "At each input the scatter averages to 0.",
     by=[m, scatter],
 )
-vanishes = proof.step(
-    ForAll(h, Eq(Sum(eta[X, k] * (y[k] - m[X]), k) * h[X], 0)),
-    "The factor h does not change that.",
-    by=[centred.at(X)],
-)
 orthogonal = proof.step(
-    ForAll(h, Eq(E((Y - m[X]) * h[X]), 0)),
-    "So the product has mean 0.",
-    by=[cross, vanishes.expected(), Y],
+    ForAll(h, Eq(E((Y - m[X]) * h[X]), E(Sum(eta[X, k] * (y[k] - m[X]), k) * h[X]), 0)),
+    "The factor h does not change that, so the product has mean 0.",
+    by=[cross, centred.at(X), Y],
 )
 split = proof.step(
     Eq(R, R_star + distance),
@@ -96,38 +66,15 @@ proof.qed("The last term is the mean of a square, so it is never negative.", by=
 
 
 # Evidence
-def regression(
-    counts: Any, labels: Any, predictor: Any, rng: Any = None, size: Any = None
-) -> th.World:
-    """Every outcome, or `size` draws, for which the risks are left to be estimated."""
-    inputs, columns = np.shape(counts)
-    law = impl.FiniteJoint(counts / np.sum(counts), labels[:columns])
-    best, predictor = impl.bayes_optimal(law, impl.squared_loss), predictor[:inputs]
-    codes = law.points.sample(rng, size) if rng else law.points.values
-    return th.World(
-        None if rng else law.points.probabilities,
-        M=inputs,
-        K=columns,
-        X=codes // columns,
-        J=codes % columns,
-        y=law.labels,
-        f=predictor,
-        m=best.predictor,
-        v=impl.Conditional(law).variance,
-        R=None if rng else law.risk(predictor, impl.squared_loss),
-        R_star=None if rng else best.risk,
-    )
+def regression(counts: Any, labels: Any, predictor: Any, *draws: Any) -> th.World:
+    law = joint(counts, labels)
+    world = regression_contest(law, impl.squared_loss, predictor, *draws)
+    return world.replace(v=impl.Conditional(law).variance)
 
 
-shapes = st.tuples(st.integers(1, 3), st.integers(1, 4))
-tables = shapes.flatmap(lambda shape: th.strategies.arrays(shape, 0, 4)).filter(np.any)
-problems = {
-    "counts": tables,
-    "labels": th.strategies.arrays(4),
-    "predictor": th.strategies.arrays(3, denominator=2),
-}
-uneven = {"counts": [[1, 1, 0], [1, 0, 1]], "labels": [0, 2, 4], "predictor": [1, 0]}
-claim.example("The label is 0 or 2 at one input, and 0 or 4 at the other.", regression, **uneven)
+problems = {"counts": tables, "labels": arrays(4), "predictor": arrays(3, denominator=2)}
+uneven = partial(regression, counts=[[1, 1, 0], [1, 0, 1]], labels=[0, 2, 4], predictor=[1, 0])
+claim.example("The label is 0 or 2 at one input, and 0 or 4 at the other.", uneven)
 claim.search("Tables of up to 3 inputs and 4 labels.", regression, **problems)
 GRID, LEVELS = np.linspace(0, 1, 25), np.linspace(-2, 2, 41)
 WAVE = np.exp(-(((LEVELS - np.sin(6 * GRID[:, None])) / (0.2 + GRID[:, None] / 2)) ** 2))
@@ -139,30 +86,22 @@ claim.simulate(
 )
 
 claim.near_miss(
-    Eq(R, E(v[X]) + E(f[X] - m[X]) ** 2),
-    "Only the mean of the predictor's error counts.",
-    regression,
-    **uneven,
+    Eq(R, E(v[X]) + E(f[X] - m[X]) ** 2), "Only the mean of the predictor's error counts.", uneven
 )
-claim.near_miss(
-    Eq(R_star, th.Var(Y)), "The Bayes risk is the variance of the label.", regression, **uneven
-)
+claim.near_miss(Eq(R_star, th.Var(Y)), "The Bayes risk is the variance of the label.", uneven)
 
 # Remarks
 projection = claim.remark(
-    "projection",
-    "The conditional mean is the orthogonal projection of Y onto the functions of X.",
+    "projection", "The conditional mean is the orthogonal projection of Y onto the functions of X."
 )
 projection.conclude(Eq(E((Y - m[X]) * f[X]), 0), Eq(E(Y**2), E(m[X] ** 2) + R_star))
 projection.proof().qed(
     "The scatter is orthogonal to f, and to m itself.",
     by=[orthogonal.at(f), orthogonal.at(m), R_star],
 )
-projection.example("The same two inputs.", regression, **uneven)
+projection.example("The same two inputs.", uneven)
 projection.search("Tables of up to 3 inputs and 4 labels.", regression, **problems)
-projection.near_miss(
-    Eq(E((Y - m[X]) * Y), 0), "The scatter is orthogonal to Y too.", regression, **uneven
-)
+projection.near_miss(Eq(E((Y - m[X]) * Y), 0), "The scatter is orthogonal to Y too.", uneven)
 
 additive = claim.remark(
     "additive-noise", "If Y is f(X) plus independent noise, the Bayes risk is its variance."
@@ -189,12 +128,12 @@ proof.qed(
     "The scatter is orthogonal to d as well, so d adds nothing.",
     by=[rest, unrelated, orthogonal.at(offset), R_star, sigma2],
 )
-shifted = {"counts": [[1, 0, 1, 0], [0, 1, 0, 1]], "labels": [-1, 0, 1, 2], "predictor": [0, 1]}
-additive.example("Y is X plus or minus 1.", regression, **shifted)
-additive.counterexample(
-    independent, "The noise has another mean at each input.", regression, **uneven
+shifted = partial(
+    regression, counts=[[1, 0, 1, 0], [0, 1, 0, 1]], labels=[-1, 0, 1, 2], predictor=[0, 1]
 )
-additive.near_miss(Eq(R_star, 0), "The best predictor makes no error.", regression, **shifted)
+additive.example("Y is X plus or minus 1.", shifted)
+additive.counterexample(independent, "The noise has another mean at each input.", uneven)
+additive.near_miss(Eq(R_star, 0), "The best predictor makes no error.", shifted)
 
 
 @claim.figure(
@@ -202,7 +141,7 @@ additive.near_miss(Eq(R_star, 0), "The best predictor makes no error.", regressi
     parabola whose lowest point is the mean conditional variance."""
 )
 def parabola(rng: np.random.Generator) -> th.Plot:
-    law = impl.FiniteJoint(WAVE / WAVE.sum(), LEVELS)
+    law = joint(WAVE, LEVELS)
     given, scales = impl.Conditional(law), np.linspace(0, 2, 21)
     predictors, floor = scales[:, None] * given.mean, given.marginal @ given.variance
     inputs, labels = law.decode(law.points.sample(rng, 2000))

@@ -1,12 +1,13 @@
+from functools import partial
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
-from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
 from theorems import Eq, Exp, Log
+from theorems.theory.bayes import define_posterior
 
 ORDER = 100
 claim = th.Claim(
@@ -32,11 +33,10 @@ prior = th.Real("prior", fixed=True, latex=r"\pi_1", about="the probability of c
 exponent0, exponent1 = -((x - mu0) @ A0 @ (x - mu0)) / 2, -((x - mu1) @ A1 @ (x - mu1)) / 2
 p0 = claim.define("p0", c(A0) * Exp(exponent0), "the density of class 0 at x")
 p1 = claim.define("p1", c(A1) * Exp(exponent1), "the density of class 1 at x")
-odds = claim.define("odds", prior * p1 / ((1 - prior) * p0), "the odds of class 1, by Bayes' rule")
-eta = claim.define("eta", odds / (1 + odds), "the probability of class 1, given x")
-L = claim.define("L", Log(odds), "the log-odds")
+odds, eta, L = define_posterior(claim, prior, p0, p1)
 w = claim.define("w", A0 @ (mu1 - mu0), "the slope")
-b = claim.define("b", Log(prior / (1 - prior)) - w @ (mu0 + mu1) / 2, "the intercept")
+prior_odds = prior / (1 - prior)
+b = claim.define("b", Log(prior_odds) - w @ (mu0 + mu1) / 2, "the intercept")
 
 shared = claim.assume("one-covariance", Eq(A1, A0), "The classes have the same covariance matrix.")
 symmetric = claim.assume("symmetric", Eq(A0.T, A0), "Its inverse is symmetric.")
@@ -58,7 +58,7 @@ claim.conclude(Eq(L, w @ x + b), Eq(eta, Exp(L) / (1 + Exp(L))))
 proof = claim.proof()
 e0 = proof.let("e0", exponent0, "the exponent of class 0")
 e1 = proof.let("e1", exponent1, "the exponent of class 1")
-split = prior / (1 - prior) * (Exp(e1) / Exp(e0))
+split = prior_odds * (Exp(e1) / Exp(e0))
 densities = proof.step(
     th.And(Eq(p0, c(A0) * Exp(e0)), Eq(p1, c(A0) * Exp(e1))),
     "The densities have the same constant.",
@@ -67,26 +67,21 @@ densities = proof.step(
 divisor = proof.step(p0 > 0, "It is positive.", by=[densities, proper])
 cancel = proof.step(Eq(p1 / p0, Exp(e1) / Exp(e0)), "So it cancels.", by=[densities, proper])
 ratio = proof.step(
-    Eq(odds, prior / (1 - prior) * (p1 / p0), split),
+    Eq(odds, prior_odds * (p1 / p0), split),
     "Put that into the odds.",
     by=[odds, cancel, divisor, both],
 )
 some = proof.step(odds > 0, "The odds are positive.", by=[ratio, both])
 logarithm = proof.step(
-    Eq(L, Log(split), Log(prior / (1 - prior)) + e1 - e0),
-    "Take the logarithm.",
-    by=[L, ratio, both],
+    Eq(L, Log(split), Log(prior_odds) + e1 - e0), "Take the logarithm.", by=[L, ratio, both]
 )
 affine = proof.step(
     Eq(e1 - e0, w @ x - w @ (mu0 + mu1) / 2),
     "The term that is quadratic in x is the same in both exponents.",
     by=[e0, e1, w, shared, symmetric],
 )
-back = proof.step(
-    Eq(Exp(L), odds),
-    "The exponential undoes the logarithm.",
-    by=[L, some, th.law("exp-of-log").at(odds)],
-)
+undone = th.law("exp-of-log").at(odds)
+back = proof.step(Eq(Exp(L), odds), "The exponential undoes the logarithm.", by=[L, some, undone])
 proof.qed("Collect the terms without x.", by=[logarithm, affine, b, back, eta])
 
 
@@ -105,7 +100,7 @@ def classes(means: Any, covariance: Any, prior: float, x: Any) -> th.World:
     )
 
 
-def inverses(A0: ArrayLike, A1: ArrayLike) -> th.World:
+def inverses(A0: Any, A1: Any) -> th.World:
     return th.World(p=2, x=[0, 2], mu0=[0, 0], mu1=[1, 0], A0=A0, A1=A1, c=constant, prior=1 / 2)
 
 
@@ -118,13 +113,10 @@ def small_problems(draw: st.DrawFn) -> tuple[Any, ...]:
     return means, factor @ factor.T + np.eye(size), prior, x
 
 
-SPACE = {
-    "means": [[0, 1, -1], [1, 2, 1]],
-    "covariance": [[2, 1, 1], [1, 3, -1], [1, -1, 4]],
-    "prior": 0.3,
-}
-plane = {"means": [[0, 0], [3, 0]], "covariance": [[2, 1], [1, 2]], "prior": 1 / 2, "x": [1, 2]}
-claim.example("Two equally likely classes in the plane, with correlation 1/2.", classes, **plane)
+COVARIANCE = [[2, 1, 1], [1, 3, -1], [1, -1, 4]]
+SPACE = {"means": [[0, 1, -1], [1, 2, 1]], "covariance": COVARIANCE, "prior": 0.3}
+plane = partial(classes, means=[[0, 0], [3, 0]], covariance=[[2, 1], [1, 2]], prior=1 / 2, x=[1, 2])
+claim.example("Two equally likely classes in the plane, with correlation 1/2.", plane)
 claim.search(
     "Any means, covariance and prior in up to three dimensions.",
     lambda problem: classes(*problem),
@@ -142,14 +134,11 @@ claim.counterexample(
 claim.counterexample(
     symmetric, "The densities see only the symmetric part of A.", inverses, A0=skew, A1=skew
 )
-claim.near_miss(
-    Eq(L, (mu1 - mu0) @ x + b), "The slope is the difference of the means.", classes, **plane
-)
+claim.near_miss(Eq(L, (mu1 - mu0) @ x + b), "The slope is the difference of the means.", plane)
 claim.near_miss(
     Eq(L, w @ (x - (mu0 + mu1) / 2)),
     "The boundary passes through the midpoint, whatever the priors.",
-    classes,
-    **plane | {"prior": 1 / 4},
+    lambda: plane(prior=1 / 4),
 )
 
 # Remark
@@ -160,15 +149,10 @@ risk = claim.remark(
 Y = th.Real("Y", below=2, about="the class from which x was drawn")
 Phi = th.Function("Phi", fixed=True, about="the standard normal distribution function")
 d = risk.define("d", th.Sqrt(w @ (mu1 - mu0)), "the Mahalanobis distance")
-t = risk.define("t", Log(prior / (1 - prior)), "the log-odds of the prior")
-R_star = risk.define(
-    "R_star",
-    th.Cases(
-        ((1 - prior) * Phi(t / d - d / 2) + prior * Phi(-t / d - d / 2), d > 0),
-        otherwise=th.Min(prior, 1 - prior),
-    ),
-    "the Bayes risk, if (x, Y) is drawn from the two Gaussians",
-)
+t = risk.define("t", Log(prior_odds), "the log-odds of the prior")
+tails = (1 - prior) * Phi(t / d - d / 2) + prior * Phi(-t / d - d / 2)
+least = th.Cases((tails, d > 0), otherwise=th.Min(prior, 1 - prior))
+R_star = risk.define("R_star", least, "the Bayes risk, if (x, Y) is drawn from the two Gaussians")
 error = th.P(th.Ne(th.Indicator(L > 0), Y))
 risk.conclude(Eq(error, R_star))
 

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -5,7 +6,10 @@ from hypothesis import strategies as st
 
 import impl
 import theorems as th
-from theorems import E, Eq, ForAll, P, Sum
+from theorems import E, Eq, ForAll, Sum
+from theorems.catalogue._shared.joint_laws import contest, joint, tables
+from theorems.strategies import arrays
+from theorems.theory.bayes import JointLaw
 
 ORDER = 30
 claim = th.Claim(
@@ -19,23 +23,13 @@ claim = th.Claim(
 )
 
 # Statement
-M = th.Size("M", about="the number of possible inputs")
-K = th.Size("K", about="the number of possible labels")
-x, k = th.Index("x", M), th.Index("k", K)
-X = th.Real("X", below=M, about="the input")
-Y = th.Real("Y", below=K, about="the label")
+law = JointLaw(claim)
+x, k, X, Y = law.x, law.k, law.X, law.label
 a = th.Variable("a")
 loss = th.Function("loss", fixed=True, latex=r"\ell", about="the loss of a prediction for a label")
-f = th.Vector("f", M, fixed=True, about="any predictor, as its prediction at each input")
-f_star = th.Vector("f_star", M, fixed=True, about="the pointwise minimiser")
+f, f_star = law.predictor(), law.predictor("f_star", "the pointwise minimiser")
 
-p = claim.define("p", P(Eq(X, x)), "the probability of an input", at=x)
-eta = claim.define(
-    "eta",
-    th.Cases((P(th.And(Eq(X, x), Eq(Y, k))) / p[x], p[x] > 0), otherwise=1 / K),
-    "the conditional probability of a label; uniform at an input that never occurs",
-    at=(x, k),
-)
+p, eta = law.define_marginal(), law.define_conditional()
 r = claim.define("r", Sum(eta[x, k] * loss(k, a), k), "the conditional risk", of=(x, a))
 R = claim.define("R", E(loss(Y, f[X])), "the risk of f")
 R_star = claim.define("R_star", E(loss(Y, f_star[X])), "the risk of the pointwise minimiser")
@@ -50,18 +44,8 @@ claim.conclude(R_star <= R, excess)
 
 # Proof
 proof = claim.proof()
-rival = proof.lemma(
-    "total-expectation",
-    "The risk of f is its mean conditional risk.",
-    by=[p, eta],
-    g=lambda x, k: loss(k, f[x]),
-)
-best = proof.lemma(
-    "total-expectation",
-    "So is that of the minimiser.",
-    by=[p, eta],
-    g=lambda x, k: loss(k, f_star[x]),
-)
+rival = law.total_expectation(proof, lambda x, k: loss(k, f[x]), "R is a mean conditional risk.")
+best = law.total_expectation(proof, lambda x, k: loss(k, f_star[x]), "So is the minimiser's risk.")
 difference = proof.step(excess, "Subtract.", by=[rival, best, R, R_star, r])
 here = proof.step(
     r(X, f_star[X]) <= r(X, f[X]), "Whichever input occurs, f does no better there.", by=[minimiser]
@@ -72,60 +56,40 @@ proof.qed("So the mean excess is not negative.", by=[difference, here.expected()
 LOSSES = {"squared": impl.squared_loss, "absolute": impl.absolute_loss, "0-1": impl.zero_one_loss}
 
 
-def contest(counts: Any, rival: Any, loss: Any) -> th.World:
+def against(counts: Any, rival: Any, loss: str) -> th.World:
     """The Bayes predictor against a rival; the conditional risk is tried on a grid."""
-    law, loss = impl.FiniteJoint(counts / np.sum(counts)), LOSSES[loss]
-    best, rival = impl.bayes_optimal(law, loss), rival[: len(counts)]
-    inputs, labels = law.decode(law.points.values)
-    return th.World(
-        law.points.probabilities,
-        M=len(counts),
-        K=len(law.labels),
-        X=inputs,
-        Y=labels.astype(int),
-        a=np.arange(-2, 15) / 4,
-        loss=loss,
-        f=rival,
-        f_star=best.predictor,
-        eta=impl.Conditional(law).probabilities,
-        R=law.risk(rival, loss),
-        R_star=best.risk,
-    )
+    world = contest(joint(counts), LOSSES[loss], rival)
+    return world.replace(loss=LOSSES[loss], a=np.arange(-2, 15) / 4)
 
 
-shapes = st.tuples(st.integers(1, 3), st.integers(1, 4))
-tables = shapes.flatmap(lambda shape: th.strategies.arrays(shape, 0, 4)).filter(np.any)
-uneven = {"counts": [[1, 1], [1, 5]], "rival": [0, 1], "loss": "squared"}
-claim.example("The conditional mean against predicting x, under squared loss.", contest, **uneven)
+uneven = partial(against, counts=[[1, 1], [1, 5]], rival=[0, 1], loss="squared")
+claim.example("The conditional mean against predicting x, under squared loss.", uneven)
 claim.exact(
     "Absolute loss on 30 inputs and 4 labels, against always predicting 1.",
-    contest,
+    against,
     counts=np.arange(120).reshape(30, 4) ** 2 % 11,
     rival=np.ones(30),
     loss="absolute",
 )
 claim.search(
     "Three losses on tables of up to 3 inputs and 4 labels.",
-    contest,
+    against,
     counts=tables,
-    rival=th.strategies.arrays(3, 0, 3, 2),
+    rival=arrays(3, 0, 3, 2),
     loss=st.sampled_from(list(LOSSES)),
 )
 
 claim.counterexample(
     minimiser,
     "The best constant, 3/4, is not the best at each input, and loses to the conditional mean.",
-    lambda: contest(**uneven | {"rival": [1 / 2, 5 / 6]}).replace(f_star=[3 / 4] * 2, R_star=None),
+    lambda: uneven(rival=[1 / 2, 5 / 6]).replace(f_star=[3 / 4] * 2, R_star=None),
 )
 claim.near_miss(
     Eq(R - R_star, th.Mean(r(x, f[x]) - r(x, f_star[x]), x)),
     "All inputs count the same in the excess risk.",
-    contest,
-    **uneven,
+    uneven,
 )
-claim.near_miss(
-    loss(Y, f_star[X]) <= loss(Y, f[X]), "The minimiser wins on every outcome.", contest, **uneven
-)
+claim.near_miss(loss(Y, f_star[X]) <= loss(Y, f[X]), "The minimiser wins on every outcome.", uneven)
 
 
 @claim.figure(

@@ -1,11 +1,14 @@
+from functools import partial
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
 
 import impl
 import theorems as th
 from theorems import E, Eq, ForAll, Indicator, P, Sum
+from theorems.catalogue._shared.joint_laws import joint, pairs, tables
+from theorems.strategies import arrays
+from theorems.theory.bayes import JointLaw
 
 ORDER = 20
 claim = th.Claim(
@@ -19,20 +22,11 @@ claim = th.Claim(
 )
 
 # Statement
-M = th.Size("M", about="the number of possible inputs")
-K = th.Size("K", about="the number of possible labels")
-x, k = th.Index("x", M), th.Index("k", K)
-X = th.Real("X", below=M, about="the input")
-Y = th.Real("Y", below=K, about="the label")
+law = JointLaw(claim)
+K, x, k, X, Y = law.K, law.x, law.k, law.X, law.label
 g = th.Function("g", fixed=True, about="any quantity that depends on both, such as a loss")
 
-p = claim.define("p", P(Eq(X, x)), "the probability of an input", at=x)
-eta = claim.define(
-    "eta",
-    th.Cases((P(th.And(Eq(X, x), Eq(Y, k))) / p[x], p[x] > 0), otherwise=1 / K),
-    "the conditional probability of a label; uniform at an input that never occurs",
-    at=(x, k),
-)
+p, eta = law.define_marginal(), law.define_conditional()
 c = claim.define("c", Sum(eta[x, k] * g(x, k), k), "the conditional expectation of g", at=x)
 
 nonnegative, normalised = ForAll((x, k), eta[x, k] >= 0), ForAll(x, Eq(Sum(eta[x, k], k), 1))
@@ -40,92 +34,52 @@ claim.conclude(Eq(E(g(X, Y)), E(c[X])), nonnegative, normalised)
 
 # Proof
 proof = claim.proof()
-hit = proof.let(
-    "I", Indicator(Eq(X, x)) * Indicator(Eq(Y, k)), "1 for the pair that occurs", at=(x, k)
-)
-joint = proof.let("q", E(hit[x, k]), "the joint probability", at=(x, k))
+both = Indicator(Eq(X, x)) * Indicator(Eq(Y, k))
+hit = proof.let("I", both, "1 for the pair that occurs", at=(x, k))
+q = proof.let("q", E(hit[x, k]), "the joint probability", at=(x, k))
 cell = proof.step(ForAll((x, k), hit[x, k] >= 0), "An indicator is never negative.", by=[hit])
-positive = proof.step(
-    ForAll((x, k), joint[x, k] >= 0), "So neither is a probability.", by=[cell.expected(), joint]
-)
-one_label = proof.step(
-    ForAll(x, Eq(Sum(hit[x, k], k), Indicator(Eq(X, x)))), "Exactly one label occurs.", by=[hit]
-)
-row = proof.step(
-    ForAll(x, Eq(Sum(joint[x, k], k), p[x])),
-    "Take expectations.",
-    by=[one_label.expected(), joint, p],
-)
+positive = proof.step(ForAll((x, k), q[x, k] >= 0), "Nor is its mean.", by=[cell.expected(), q])
+row = proof.step(ForAll(x, Eq(Sum(q[x, k], k), p[x])), "Exactly one label occurs.", by=[q, hit, p])
 small = proof.step(
-    ForAll((x, k), joint[x, k] <= p[x]),
-    "A term is at most its sum.",
-    by=[positive.one_term(k), row],
+    ForAll((x, k), q[x, k] <= p[x]), "A term is at most its sum.", by=[positive.one_term(k), row]
 )
 quotient = proof.step(
-    ForAll((x, k), Eq(eta[x, k], th.Cases((joint[x, k] / p[x], p[x] > 0), otherwise=1 / K))),
+    ForAll((x, k), Eq(eta[x, k], th.Cases((q[x, k] / p[x], p[x] > 0), otherwise=1 / K))),
     "Write the conditional probability in this notation.",
-    by=[eta, joint, hit],
+    by=[eta, q, hit],
 )
 product = proof.step(
-    ForAll((x, k), Eq(joint[x, k], p[x] * eta[x, k])),
+    ForAll((x, k), Eq(q[x, k], p[x] * eta[x, k])),
     "Multiply back; at an input of probability zero both sides are 0.",
     by=[quotient, positive, small],
 )
 signs = proof.step(nonnegative, "Each case is non-negative.", by=[quotient, positive])
 ones = proof.step(normalised, "In each case the K terms add up to 1.", by=[quotient, row])
-one_pair = proof.step(
-    Eq(Sum(Sum(hit[x, k] * g(x, k), k), x), g(X, Y)), "Only the pair that occurs counts.", by=[hit]
-)
 table = proof.step(
-    Eq(E(g(X, Y)), Sum(Sum(joint[x, k] * g(x, k), k), x)),
-    "So an expectation is a sum over the joint table.",
-    by=[one_pair.expected(), joint],
+    Eq(E(g(X, Y)), E(Sum(Sum(hit[x, k] * g(x, k), k), x)), Sum(Sum(q[x, k] * g(x, k), k), x)),
+    "Only the pair that occurs counts, so an expectation is a sum over the joint table.",
+    by=[hit, q],
 )
-rows = proof.step(
-    Eq(E(g(X, Y)), Sum(p[x] * c[x], x)), "Sum each row first.", by=[table, product, c]
-)
-one_input = proof.step(
-    Eq(Sum(Sum(hit[x, k] * c[x], k), x), c[X]),
-    "For c too, only the pair that occurs counts.",
-    by=[hit],
-)
-second = proof.step(
-    Eq(E(c[X]), Sum(Sum(joint[x, k], k) * c[x], x)),
-    "So its expectation is a sum over the table as well.",
-    by=[one_input.expected(), joint],
-)
-outer = proof.step(Eq(E(c[X]), Sum(p[x] * c[x], x)), "Each row adds up to p.", by=[second, row])
+rows = proof.step(Eq(E(g(X, Y)), Sum(p[x] * c[x], x)), "Sum row by row.", by=[table, product, c])
+outer = proof.step(Eq(E(c[X]), Sum(p[x] * c[x], x)), "That sum is the mean of c.", by=[p])
 proof.qed("Join the two equations.", by=[rows, outer, signs, ones])
 
 
 # Evidence
-def scored(counts: Any, predictor: Any, rng: Any = None, size: Any = None) -> th.World:
-    """g is a predictor's squared loss. Every outcome, or `size` draws."""
-    law = impl.FiniteJoint(counts / np.sum(counts))
-    given, predictor = impl.Conditional(law), np.array(predictor[: len(counts)])
-    inputs, labels = law.decode(law.points.sample(rng, size) if rng else law.points.values)
-    return th.World(
-        None if rng else law.points.probabilities,
-        M=len(counts),
-        K=len(law.labels),
-        X=inputs,
-        Y=labels.astype(int),
-        g=impl.squared_loss(law.labels, predictor[:, None]),
-        p=given.marginal,
-        eta=given.probabilities,
-        c=given.risk(predictor, impl.squared_loss),
-    )
+def scored(counts: Any, predictor: Any, *draws: Any) -> th.World:
+    """g is a predictor's squared loss."""
+    law, f = joint(counts), np.array(predictor[: len(counts)])
+    given, g = impl.Conditional(law), impl.squared_loss(law.labels, f[:, None])
+    return pairs(law, *draws).replace(g=g, p=given.marginal, c=given.risk(f, impl.squared_loss))
 
 
-shapes = st.tuples(st.integers(1, 3), st.integers(1, 4))
-tables = shapes.flatmap(lambda shape: th.strategies.arrays(shape, 0, 4)).filter(np.any)
-uneven = {"counts": [[1, 1], [1, 5], [0, 0]], "predictor": [0, 1, 2]}
-claim.example("The squared loss of predicting x. The last input never occurs.", scored, **uneven)
+uneven = partial(scored, counts=[[1, 1], [1, 5], [0, 0]], predictor=[0, 1, 2])
+claim.example("The squared loss of predicting x. The last input never occurs.", uneven)
 claim.search(
     "Tables of up to 3 inputs and 4 labels, with empty cells and rows.",
     scored,
     counts=tables,
-    predictor=th.strategies.arrays(3, -1, 3, 2),
+    predictor=arrays(3, -1, 3, 2),
 )
 GRID = np.arange(12)
 HILL = np.exp(-((GRID[:, None] / 3 - np.arange(5)) ** 2)) * (1 + GRID[:, None])
@@ -135,12 +89,11 @@ claim.simulate(
     resolution=0.03,
 )
 
-claim.near_miss(Eq(E(g(X, Y)), th.Mean(c[x], x)), "All inputs count the same.", scored, **uneven)
+claim.near_miss(Eq(E(g(X, Y)), th.Mean(c[x], x)), "All inputs count the same.", uneven)
 claim.near_miss(
     Eq(E(g(X, Y)), E(Sum(P(Eq(Y, k)) * g(X, k), k))),
     "The overall law of the label can stand for its conditional law.",
-    scored,
-    **uneven,
+    uneven,
 )
 
 
@@ -149,7 +102,7 @@ claim.near_miss(
     probable, so the risk lies above the plain mean of the bars."""
 )
 def averages(rng: np.random.Generator) -> th.Plot:
-    law = impl.FiniteJoint(HILL / HILL.sum())
+    law = joint(HILL)
     risks = impl.Conditional(law).risk(GRID / 4, impl.squared_loss)
     return th.Plot(
         th.Bars("conditional risk", GRID, risks),

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import Eq, Exp, Indicator, Log, P
+from theorems import And, E, Eq, Exp, Iff, Indicator, Log, P, Sqrt
+from theorems.theory.bayes import define_posterior
 
 ORDER = 90
 claim = th.Claim(
@@ -28,43 +29,30 @@ prior = th.Real("prior", fixed=True, latex=r"\pi_1", about="the probability of c
 p0 = th.Real("p0", about="the density of class 0 at x")
 p1 = th.Real("p1", about="the density of class 1 at x")
 
-phi = claim.define(
-    "phi", Exp(-(u**2) / 2) / th.Sqrt(2 * th.pi), "the standard normal density", of=u
-)
-odds = claim.define("odds", prior * p1 / ((1 - prior) * p0), "the odds of class 1, by Bayes' rule")
-eta = claim.define("eta", odds / (1 + odds), "the probability of class 1, given x")
-L = claim.define("L", Log(odds), "the log-odds")
+phi = claim.define("phi", Exp(-(u**2) / 2) / Sqrt(2 * th.pi), "the standard normal density", of=u)
+odds, eta, L = define_posterior(claim, prior, p0, p1)
 
 first = claim.assume("class-0", Eq(p0, phi(x)), "Class 0 is N(0, 1).")
 second = claim.assume("class-1", Eq(p1, phi(x - 2)), "Class 1 is N(2, 1).")
 equal = claim.assume("equal-priors", Eq(prior, Fraction(1, 2)), "The classes are equally likely.")
-claim.conclude(Eq(L, 2 * x - 2), th.Iff(eta > Fraction(1, 2), x > 1))
+class_1_wins = eta > Fraction(1, 2)
+claim.conclude(Eq(L, 2 * x - 2), Iff(class_1_wins, x > 1))
 
 # Proof
 proof = claim.proof()
-positive = proof.step(
-    th.And(p0 > 0, p1 > 0), "Both densities are positive.", by=[first, second, phi]
-)
+positive = proof.step(And(p0 > 0, p1 > 0), "Both densities are positive.", by=[first, second, phi])
+quotient = Exp(-((x - 2) ** 2) / 2) / Exp(-(x**2) / 2)
 ratio = proof.step(
-    Eq(odds, Exp(-((x - 2) ** 2) / 2) / Exp(-(x**2) / 2)),
-    "The priors and the constants cancel.",
-    by=[odds, equal, first, second, phi],
+    Eq(odds, quotient), "The priors and the constants cancel.", by=[odds, equal, first, second, phi]
 )
-line = proof.step(
-    Eq(L, Log(Exp(-((x - 2) ** 2) / 2) / Exp(-(x**2) / 2)), 2 * x - 2),
-    "Take the logarithm: x² cancels too.",
-    by=[L, ratio],
-)
+line = proof.step(Eq(L, Log(quotient), 2 * x - 2), "In the logarithm x² cancels.", by=[L, ratio])
 some = proof.step(odds > 0, "The odds are positive.", by=[ratio])
+increasing = th.law("log-increasing").at(odds, 1)
 even = proof.step(
-    th.Iff(odds > 1, L > 0),
-    "The logarithm is increasing, and zero at 1.",
-    by=[L, some, th.law("log-increasing").at(odds, 1)],
+    Iff(odds > 1, L > 0), "The logarithm is increasing, and zero at 1.", by=[L, some, increasing]
 )
 likelier = proof.step(
-    th.Iff(eta > Fraction(1, 2), odds > 1),
-    "Class 1 is the likelier one when its odds exceed 1.",
-    by=[eta, some],
+    Iff(class_1_wins, odds > 1), "Class 1 is the likelier when its odds exceed 1.", by=[eta, some]
 )
 proof.qed("The line 2x − 2 is positive to the right of 1.", by=[line, even, likelier])
 
@@ -103,12 +91,10 @@ Z = th.Real("Z", about="standard normal noise")
 Phi = th.Function("Phi", fixed=True, about="the standard normal distribution function")
 X = risk.define("X", 2 * Y + Z, "the input")
 wrong = risk.define("wrong", Indicator(th.Ne(Indicator(X > 1), Y)), "1 if the threshold 1 errs")
-R_star = risk.define(
-    "R_star", th.E(wrong), "its risk, the least of all: it picks the likelier class"
-)
+R_star = risk.define("R_star", E(wrong), "its risk, the least of all: it picks the likelier class")
 tails = risk.assume(
     "normal-tails",
-    th.And(Eq(P(Z <= -1), Phi(-1)), Eq(P(Z > 1), Phi(-1))),
+    And(Eq(P(Z <= -1), Phi(-1)), Eq(P(Z > 1), Phi(-1))),
     "Each tail of the noise beyond 1 has probability Φ(−1).",
 )
 apart = risk.assume("independent-noise", th.Independent(Y, Z), "Both classes have the same noise.")
@@ -124,14 +110,13 @@ proof.qed(
 )
 
 normal_cdf = np.vectorize(lambda z: (1 + math.erf(z / math.sqrt(2))) / 2)
+TAIL = float(normal_cdf(-1))
 
 
 def lumped(noise: Callable[..., Any] = lambda y, z: z) -> th.World:
     """Only the tails matter, so the noise is lumped into three values."""
-    tail = float(normal_cdf(-1))
-    probability, y, z = impl.outcomes(
-        impl.Finite([0, 1]), impl.Finite([-2, 0, 2], [tail, 1 - 2 * tail, tail])
-    )
+    three_values = impl.Finite([-2, 0, 2], [TAIL, 1 - 2 * TAIL, TAIL])
+    probability, y, z = impl.outcomes(impl.Finite([0, 1]), three_values)
     return th.World(probability, Y=y, Z=noise(y, z), Phi=normal_cdf)
 
 
@@ -142,8 +127,7 @@ def classified(rng: np.random.Generator, size: int) -> th.World:
 
 
 def crossing() -> th.World:
-    tail = float(normal_cdf(-1))
-    probability = [tail, 1 / 2 - tail, tail, 1 / 2 - tail]
+    probability = [TAIL, 1 / 2 - TAIL, TAIL, 1 / 2 - TAIL]
     return th.World(probability, Y=[0, 0, 1, 1], Z=[2, 0, -2, 0], Phi=normal_cdf)
 
 
