@@ -4,6 +4,7 @@ from typing import Any
 
 import theorems as th
 from theorems import Cases, Eq, ForAll, Norm2, Term
+from theorems.theory.convexity import minimises
 
 __all__ = ["PenalisedLeastSquares", "Proximal", "l1", "scad_penalty", "soft_threshold"]
 
@@ -27,14 +28,21 @@ def scad_penalty(u: Term, t: Term, a: Term) -> Term:
 class Proximal:
     """The point `prox` that is nearest to `v` when a penalty is added, with the step `s`."""
 
-    def __init__(self, claim: Any, *, entries: str = "coefficients") -> None:
-        self._claim = claim
+    def __init__(
+        self,
+        claim: Any,
+        *,
+        entries: str = "coefficients",
+        start: str = "point to be shrunk",
+        result: str = "proximal point",
+    ) -> None:
+        self._claim, self._result = claim, result
         self.p = th.Size("p", about=f"the number of {entries}")
         self.j = th.Index("j", self.p)
-        self.v = th.Vector("v", self.p, fixed=True, about="the point to be shrunk")
+        self.v = th.Vector("v", self.p, fixed=True, about=f"the {start}")
         self.s = th.Real("s", fixed=True, about="the step")
-        self.prox = th.Vector("prox", self.p, fixed=True, about="the proximal point")
-        self.b = th.Variable("b", self.p, about="any point")
+        self.prox = th.Vector("prox", self.p, fixed=True, about=f"the {result}")
+        self.b = th.Variable("b", self.p, about=f"any rival to the {result}")
 
     def define_objective(self, penalty: Any) -> Any:
         """Q(b) = ‖b − v‖²/2 + s·penalty(b)."""
@@ -44,9 +52,10 @@ class Proximal:
 
     def assume_minimiser(self) -> Any:
         """No point has a lower objective than `prox`."""
-        text = "The proximal point minimises the objective."
-        least = ForAll(self.b, self.Q(self.prox) <= self.Q(self.b))
-        self._minimiser = self._claim.assume("minimiser", least, text)
+        text = f"The {self._result} minimises the objective."
+        self._minimiser = self._claim.assume(
+            "minimiser", minimises(self.Q, self.prox, self.b), text
+        )
         return self._minimiser
 
     def identify(self, proof: Any, z: Term, *, by: list[Any]) -> Any:
@@ -86,5 +95,5 @@ class PenalisedLeastSquares:
 
     def assume_minimiser(self, *, name: str = "minimiser") -> Any:
         """No coefficients have a lower objective than `beta_hat`."""
-        least = ForAll(self.b, self.J(self.beta_hat) <= self.J(self.b))
+        least = minimises(self.J, self.beta_hat, self.b)
         return self._claim.assume(name, least, "The fit is a minimiser.")

@@ -16,9 +16,11 @@ def neighbours(point: Any, *distances: float) -> np.ndarray:
     return point + np.kron(moves[:, None], np.eye(np.size(point))).reshape(-1, *np.shape(point))
 
 
-def proximal_world(penalty: Any, v: Any, s: float, point: Any = None) -> th.World:
+def proximal_world(
+    penalty: Any, v: Any, s: float, point: Any = None, *, moves: Any = (1 / 8, 1)
+) -> th.World:
     """`point` replaces the proximal point. Its rivals are its neighbours, its mirror image, 0 and v."""
     v = np.asarray(v, dtype=float)
     point = penalty.prox(v, s) if point is None else np.asarray(point, dtype=float)
-    rivals = np.vstack([neighbours(point, 1 / 64, 1 / 8, 1), -point, 0 * v, v])
+    rivals = np.vstack([neighbours(point, *moves), -point, 0 * v, v])
     return th.World(p=len(v), v=v, s=s, prox=point, b=rivals)

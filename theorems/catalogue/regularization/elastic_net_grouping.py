@@ -5,7 +5,11 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from impl import penalties
-from theorems import Eq, ForAll, Implies, Norm2, Sum
+from theorems import Eq, ForAll, Implies, Norm2
+from theorems.catalogue._shared.proximal import neighbours
+from theorems.strategies import arrays, fractions
+from theorems.theory.convexity import minimises
+from theorems.theory.penalties import PenalisedLeastSquares, l1
 
 ORDER = 60
 claim = th.Claim(
@@ -18,31 +22,22 @@ claim = th.Claim(
 )
 
 # Statement
-n, p = th.Size("n", about="the number of points"), th.Size("p", about="the number of features")
+fit = PenalisedLeastSquares(claim)
+n, p, X, beta_hat, b = fit.n, fit.p, fit.X, fit.beta_hat, fit.b
 i, m = th.Index("i", n), th.Index("m", p)
 j, k = th.Index("j", p, about="one column"), th.Index("k", p, about="another")
-X = th.Matrix("X", n, p, fixed=True, about="the design")
-y = th.Vector("y", n, fixed=True, about="the responses")
-lam = th.Real("lam", fixed=True, latex=r"\lambda", about="the penalty weight")
 theta = th.Real("theta", fixed=True, about="the share of L1 in the penalty")
-beta_hat = th.Vector("beta_hat", p, fixed=True, about="the fitted coefficients")
-b = th.Variable("b", p, about="any coefficients")
 
-
-def l1(b: th.Term) -> th.Term:
-    return Sum(abs(b[m]), m)
-
-
-Omega = claim.define("Omega", theta * l1(b) + (1 - theta) * Norm2(b), "the penalty", of=b)
-J = claim.define("J", Norm2(y - X @ b) / n + lam * Omega(b), "the objective", of=b)
+Omega = claim.define("Omega", theta * l1(b, m) + (1 - theta) * Norm2(b), "the penalty", of=b)
+J = fit.define_objective(Omega)
 
 twins = claim.assume(
     "identical-columns", ForAll(i, Eq(X[i, j], X[i, k])), "Columns j and k are the same."
 )
-positive = claim.assume("positive-weight", lam > 0, "The weight is positive.")
+positive = fit.assume_positive_weight()
 some_ridge = claim.assume("some-ridge", theta < 1, "The penalty has a ridge part.")
 convex = claim.assume("non-negative-share", theta >= 0, "The share of L1 is not negative.")
-minimiser = claim.assume("minimiser", ForAll(b, J(beta_hat) <= J(b)), "The fit is a minimiser.")
+minimiser = fit.assume_minimiser()
 claim.conclude(Eq(beta_hat[j], beta_hat[k]))
 
 # Proof
@@ -67,7 +62,7 @@ termwise = proof.step(
     by=[even, delta],
 )
 no_larger = proof.step(
-    l1(even) <= l1(beta_hat),
+    l1(even, m) <= l1(beta_hat, m),
     "By the triangle inequality, it does not rise.",
     by=[termwise.summed(m)],
 )
@@ -81,8 +76,7 @@ no_gap = proof.step(
     "So the ridge part cannot have fallen.",
     by=[no_cheaper, Omega, shorter, no_larger, convex],
 )
-level = proof.step(Eq(delta, 0), "It has a positive share, so δ is 0.", by=[no_gap, some_ridge])
-proof.qed("That is half the difference.", by=[level, delta])
+proof.qed("It has a positive share, so δ is 0.", by=[no_gap, some_ridge, delta])
 
 
 # Evidence
@@ -90,11 +84,8 @@ def given(X: ArrayLike, y: ArrayLike, lam: float, theta: float, coef: ArrayLike)
     """The first two columns are the pair. Rivals move one coefficient, or even out the pair."""
     coef = np.asarray(coef, dtype=float)
     even = np.concatenate([[coef[:2].mean()] * 2, coef[2:]])
-    moves = np.kron([[-1], [-1 / 256], [1 / 256], [1]], np.eye(len(coef)))
-    return th.World(
-        **{"n": len(y), "p": len(coef), "j": 0, "k": 1, "X": X, "y": y},
-        **{"lam": lam, "theta": theta, "beta_hat": coef, "b": np.vstack([coef + moves, even])},
-    )
+    world = th.World(n=len(y), p=len(coef), j=0, k=1, X=X, y=y, lam=lam, theta=theta)
+    return world.replace(beta_hat=coef, b=np.vstack([neighbours(coef, 1 / 256, 1), even]))
 
 
 def fitted(X: ArrayLike, y: ArrayLike, lam: float, theta: float) -> th.World:
@@ -103,28 +94,27 @@ def fitted(X: ArrayLike, y: ArrayLike, lam: float, theta: float) -> th.World:
     return given(X, y, lam, theta, coef).replace(Omega=penalty)
 
 
-pair = {"X": [[1, 1], [1, 1]], "y": [2, 4]}
-claim.example("One column twice, with λ = 2 and θ = 1/2.", fitted, **pair, lam=2, theta=1 / 2)
+pair = {"X": [[1, 1], [1, 1]], "y": [2, 4], "lam": 2, "theta": 1 / 2}
+claim.example("One column twice, with λ = 2 and θ = 1/2.", fitted, **pair)
 claim.search(
     "Designs of three points, with a repeated column and two others.",
     lambda X, **rest: fitted(X[:, [0, 0, 1, 2]], **rest),
-    X=th.strategies.arrays((3, 3), -2, 2),
-    y=th.strategies.arrays(3),
-    lam=th.strategies.fractions(1 / 4, 2),
+    X=arrays((3, 3), -2, 2),
+    y=arrays(3),
+    lam=fractions(1 / 4, 2),
     theta=st.sampled_from([0, 1 / 4, 1 / 2, 7 / 8]),
 )
 
-lopsided = pair | {"lam": 2, "theta": 1, "coef": [2, 0]}
+pure_l1 = pair | {"theta": 1}
 claim.counterexample(
     twins, "One column is twice the other.", fitted, X=[[1, 2]], y=[3], lam=1, theta=0
 )
 claim.counterexample(
-    positive,
-    "At λ = 0, (3, 0) is a least-squares fit.",
-    given,
-    **pair | {"lam": 0, "theta": 1 / 2, "coef": [3, 0]},
+    positive, "At λ = 0, (3, 0) is a least-squares fit.", given, **pair | {"lam": 0}, coef=[3, 0]
 )
-claim.counterexample(some_ridge, "The lasso may put everything on one column.", given, **lopsided)
+claim.counterexample(
+    some_ridge, "The lasso may put everything on one column.", given, **pure_l1, coef=[2, 0]
+)
 claim.counterexample(
     convex,
     "At θ = −1 the penalty is least at ±1/4, and opposite signs fit y = 0.",
@@ -132,17 +122,11 @@ claim.counterexample(
     **{"X": [[1, 1]], "y": [0], "lam": 1, "theta": -1, "coef": [1 / 4, -1 / 4]},
 )
 claim.counterexample(
-    minimiser,
-    "Coordinate descent stops after one sweep.",
-    given,
-    **pair | {"lam": 2, "theta": 1 / 2, "coef": [5 / 4, 5 / 8]},
+    minimiser, "Coordinate descent stops after one sweep.", given, **pair, coef=[5 / 4, 5 / 8]
 )
-claim.near_miss(
-    ForAll(m, Implies(ForAll(i, Eq(X[i, m], 2 * X[i, j])), Eq(beta_hat[m], 2 * beta_hat[j]))),
-    "A column twice as large gets twice the coefficient.",
-    fitted,
-    **{"X": [[1, 1, 2]], "y": [4], "lam": 2, "theta": 1 / 2},
-)
+twice = ForAll(m, Implies(ForAll(i, Eq(X[i, m], 2 * X[i, j])), Eq(beta_hat[m], 2 * beta_hat[j])))
+doubled = pair | {"X": [[1, 1, 2]], "y": [4]}
+claim.near_miss(twice, "A column twice as large gets twice the coefficient.", fitted, **doubled)
 
 # Remark
 lasso = claim.remark(
@@ -158,7 +142,7 @@ moved = lasso.define(
     "the fit with coefficient k moved onto j",
     latex=r"\tilde{\beta}",
 )
-lasso.conclude(Eq(moved[k], 0), ForAll(b, J(moved) <= J(b)))
+lasso.conclude(Eq(moved[k], 0), minimises(J, moved, b))
 proof = lasso.proof()
 same_fit = proof.step(Eq(X @ moved, X @ beta_hat), "The fitted values stay.", by=[moved, twins])
 termwise = proof.step(
@@ -166,7 +150,9 @@ termwise = proof.step(
     "One term gains at most what the other loses.",
     by=[moved, distinct],
 )
-no_larger = proof.step(l1(moved) <= l1(beta_hat), "So L1 does not rise.", by=[termwise.summed(m)])
+no_larger = proof.step(
+    l1(moved, m) <= l1(beta_hat, m), "So L1 does not rise.", by=[termwise.summed(m)]
+)
 as_good = proof.step(
     J(moved) <= J(beta_hat),
     "Nor does the objective.",
@@ -174,8 +160,8 @@ as_good = proof.step(
 )
 emptied = proof.step(Eq(moved[k], 0), "Nothing is left on column k.", by=[moved, distinct])
 proof.qed("What is as good as a minimiser is one.", by=[as_good, minimiser, emptied])
-lasso.example("The lasso fit (1, 1) becomes (2, 0).", given, **lopsided | {"coef": [1, 1]})
-lasso.exact("The same from the solver's own fit.", fitted, **pair, lam=2, theta=1)
+lasso.example("The lasso fit (1, 1) becomes (2, 0).", given, **pure_l1, coef=[1, 1])
+lasso.exact("The same from the solver's own fit.", fitted, **pure_l1)
 
 
 @claim.figure(

@@ -6,7 +6,10 @@ from numpy.typing import ArrayLike
 
 import theorems as th
 from impl.penalties import Fused
-from theorems import And, Eq, ForAll, Iff, Indicator, Norm2, Sum
+from theorems import And, Eq, ForAll, Iff, Indicator, Sum
+from theorems.catalogue._shared.proximal import neighbours, proximal_world
+from theorems.strategies import arrays, fractions
+from theorems.theory.penalties import Proximal
 
 ORDER = 130
 claim = th.Claim(
@@ -20,23 +23,20 @@ claim = th.Claim(
 )
 
 # Statement
-p = th.Size("p", about="the number of nodes")
+proximal = Proximal(claim, entries="nodes", start="noisy signal", result="denoised signal")
+p, j, v, s, prox, b = proximal.p, proximal.j, proximal.v, proximal.s, proximal.prox, proximal.b
 q = th.Size("q", about="the number of edges")
 K = th.Size("K", about="the number of components")
-j, e, k = th.Index("j", p), th.Index("e", q), th.Index("k", K)
+e, k = th.Index("e", q), th.Index("k", K)
 head = th.Vector("head", q, fixed=True, below=p, about="one end of each edge")
 tail = th.Vector("tail", q, fixed=True, below=p, about="its other end")
 c = th.Vector("c", p, fixed=True, below=K, about="the component of each node")
 root = th.Vector("root", K, fixed=True, below=p, about="one node of each component")
 W = th.Matrix("W", p, q, fixed=True, about="a path for each node: ±1 on its edges, 0 elsewhere")
-v = th.Vector("v", p, fixed=True, about="the noisy signal")
-s = th.Real("s", fixed=True, about="the step")
-prox = th.Vector("prox", p, fixed=True, about="the denoised signal")
-b = th.Variable("b", p, about="any signal")
 
 jump, inside = b[head[e]] - b[tail[e]], Indicator(Eq(c[j], k))
 Omega = claim.define("Omega", Sum(abs(jump), e), "the fused penalty", of=b)
-Q = claim.define("Q", Norm2(b - v) / 2 + s * Omega(b), "the proximal objective", of=b)
+Q = proximal.define_objective(Omega)
 n = claim.define("n", Sum(inside, j), "the size of each component", at=k)
 mu = claim.define("mu", Sum(inside * v[j], j) / n[k], "the mean of each component", at=k)
 spread = claim.define("spread", Sum(abs(v[j] - mu[c[j]]), j), "the total distance from the means")
@@ -57,9 +57,7 @@ connected = claim.assume(
     "A path that uses no edge twice leads to each node from its component's root.",
 )
 large = claim.assume("large-step", s >= spread, "The step is at least the total distance.")
-minimiser = claim.assume(
-    "minimiser", ForAll(b, Q(prox) <= Q(b)), "The denoised signal minimises the objective."
-)
+minimiser = proximal.assume_minimiser()
 level = ForAll(j, Eq(prox[j], mu[c[j]]))
 claim.conclude(level, ForAll(e, Eq(prox[head[e]], prox[tail[e]])))
 
@@ -67,17 +65,17 @@ claim.conclude(level, ForAll(e, Eq(prox[head[e]], prox[tail[e]])))
 proof = claim.proof()
 z = proof.let("z", mu[c[j]], "the level signal", at=j)
 x = proof.let("x", v[j] - z[j], "each node's excess", at=j)
-flow = Sum(x[j] * W[j, e], j)
+load = x[j] * W[j, e]
+flow = Sum(load, j)
 own = proof.step(
     ForAll((k, j), Eq(inside * x[j], inside * (v[j] - mu[k]))),
     "Within a component the level is its mean.",
     by=[x, z],
 )
-total = proof.step(
-    ForAll(k, Eq(n[k] * mu[k], Sum(inside * v[j], j))), "Multiply out the mean.", by=[mu, occupied]
-)
 balanced = proof.step(
-    ForAll(k, Eq(Sum(inside * x[j], j), 0)), "So its excesses cancel.", by=[own.summed(j), total, n]
+    ForAll(k, Eq(Sum(inside * x[j], j), 0)),
+    "So its excesses cancel.",
+    by=[own.summed(j), mu, occupied, n],
 )
 weighted = proof.step(
     ForAll((b, k), Eq(b[root[k]] * Sum(inside * x[j], j), 0)),
@@ -94,17 +92,12 @@ carried = proof.step(
     "Add up. Nothing is left at the roots.",
     by=[routed.summed(j), weighted.summed(k)],
 )
-upper = proof.step(
-    ForAll((e, j), x[j] * W[j, e] <= abs(x[j])), "A path uses an edge at most once.", by=[connected]
-)
-lower = proof.step(ForAll((e, j), -x[j] * W[j, e] <= abs(x[j])), "Either way.", by=[connected])
-enough = proof.step(
-    Sum(abs(x[j]), j) <= s, "The step covers all excesses.", by=[large, spread, x, z]
-)
+upper = proof.step(ForAll((e, j), load <= abs(x[j])), "No path repeats an edge.", by=[connected])
+lower = proof.step(ForAll((e, j), -load <= abs(x[j])), "Either way.", by=[connected])
 capacity = proof.step(
     ForAll(e, abs(flow) <= s),
-    "So no edge carries more than the step.",
-    by=[upper.summed(j), lower.summed(j), enough],
+    "The step covers all excesses, so no edge carries more.",
+    by=[upper.summed(j), lower.summed(j), large, spread, x, z],
 )
 paid = proof.step(
     ForAll((b, e), flow * jump <= s * abs(jump)), "So a jump costs what it gains.", by=[capacity]
@@ -120,13 +113,7 @@ free = proof.step(
     "So it pays and gains nothing.",
     by=[flat, Omega, carried.at(z)],
 )
-close = proof.step(
-    Norm2(prox - z) <= 0,
-    "Complete the square: any other signal is worse by half its squared distance.",
-    by=[tangent.at(prox), free, minimiser.at(z), Q, x],
-)
-gaps = proof.step(ForAll(j, (prox[j] - z[j]) ** 2 >= 0), "No square is negative.")
-same = proof.step(ForAll(j, Eq(prox[j], z[j])), "So each is 0.", by=[close, gaps.one_term(j)])
+same = proximal.identify(proof, z, by=[tangent.at(prox), free, x])
 proof.qed("The denoised signal is the level one.", by=[same, flat, z])
 
 
@@ -144,22 +131,14 @@ def forest(edges: Any, size: int) -> Any:
 
 def denoised(edges: Any, v: Any, s: float, point: Any = None, roots: Any = None) -> th.World:
     """The rivals include a move along each axis, which is enough to check the paths."""
-    v, penalty = np.asarray(v, dtype=float), Fused(edges)
-    point = penalty.prox(v, s) if point is None else np.asarray(point, dtype=float)
+    """The rivals include a move along each axis, which is enough to check the paths."""
     found, routes = forest(edges, len(v))
     firsts, labels = np.unique(found if roots is None else roots, return_inverse=True)
-    moves = np.kron([[-1 / 8], [1 / 8]], np.eye(len(v)))
-    return th.World(
-        **{"p": len(v), "q": len(edges), "K": len(firsts), "c": labels, "root": firsts},
-        head=[edge[0] for edge in edges],
-        tail=[edge[1] for edge in edges],
-        W=routes,
-        v=v,
-        s=s,
-        prox=point,
-        b=np.vstack([point + moves, v]),
-        Omega=penalty,
-    )
+    head, tail = np.transpose(edges)
+    world = proximal_world(Fused(edges), v, s, point)
+    rivals = [*neighbours(world.values["prox"], 1 / 8), v]
+    world = world.replace(q=len(edges), head=head, tail=tail, Omega=Fused(edges))
+    return world.replace(K=len(firsts), c=labels, root=firsts, W=routes, b=rivals)
 
 
 def any_graph(edges: ArrayLike, v: np.ndarray, extra: float) -> th.World:
@@ -183,8 +162,8 @@ claim.search(
     "Any graph on five nodes, with cycles, repeated edges and lone nodes.",
     any_graph,
     edges=st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=6),
-    v=th.strategies.arrays(5),
-    extra=th.strategies.fractions(0, 2),
+    v=arrays(5),
+    extra=fractions(0, 2),
 )
 claim.exact("A ring of six cosines, merged to the last digit.", merged)
 claim.counterexample(
@@ -192,13 +171,8 @@ claim.counterexample(
     "Call each end of an edge a component of its own.",
     lambda: denoised(**pair, s=1, roots=[0, 1]).replace(W=[[0], [0]]),
 )
-claim.counterexample(
-    connected,
-    "Call the chain and the pair one component.",
-    denoised,
-    **pieces | {"s": 14},
-    roots=[0] * 5,
-)
+as_one = pieces | {"s": 14, "roots": [0] * 5}
+claim.counterexample(connected, "Call the chain and the pair one component.", denoised, **as_one)
 claim.counterexample(large, "At step 1, (0, 4) only moves to (1, 3).", denoised, **pair, s=1)
 claim.counterexample(minimiser, "Leave the signal as it is.", denoised, **pair, s=4, point=[0, 4])
 claim.near_miss(
@@ -225,11 +199,8 @@ step = two.assume(
     "The step is not negative.",
     no_counterexample="A negative step pushes every pair apart, so both sides are false.",
 )
-best = two.assume(
-    "pair-minimiser",
-    ForAll((b1, b2), objective(z1, z2) <= objective(b1, b2)),
-    "The denoised values minimise the objective.",
-)
+least = ForAll((b1, b2), objective(z1, z2) <= objective(b1, b2))
+best = two.assume("pair-minimiser", least, "The denoised values minimise the objective.")
 two.conclude(Iff(Eq(z1, z2), abs(v1 - v2) <= 2 * s))
 
 proof = two.proof()
@@ -250,24 +221,17 @@ moved = proof.step(
 proof.qed("They meet when the edge can carry half the difference.", by=[moved, u, step])
 
 
-def neighbours(v: Any, s: float, point: Any = None) -> th.World:
-    point = Fused([(0, 1)]).prox(v, s) if point is None else point
+def two_nodes(v: Any, s: float, point: Any = None) -> th.World:
+    z1, z2 = Fused([(0, 1)]).prox(v, s) if point is None else point
     moves = np.array([-1 / 64, 0, 1 / 64])
-    return th.World(
-        v1=v[0], v2=v[1], s=s, z1=point[0], z2=point[1], b1=point[0] + moves, b2=point[1] + moves
-    ).within(1e-7)
+    return th.World(v1=v[0], v2=v[1], s=s, z1=z1, z2=z2, b1=z1 + moves, b2=z2 + moves).within(1e-7)
 
 
-two.example("The values 0 and 4 just meet at step 2.", neighbours, v=[0, 4], s=2)
-two.search(
-    "Any two values, at any step.",
-    neighbours,
-    v=th.strategies.arrays(2, denominator=2),
-    s=th.strategies.fractions(0, 2),
-)
-two.counterexample(best, "Leave the values as they are.", neighbours, v=[0, 1], s=1, point=[0, 1])
+two.example("The values 0 and 4 just meet at step 2.", two_nodes, v=[0, 4], s=2)
+two.search("Any two values, at any step.", two_nodes, v=arrays(2, denominator=2), s=fractions(0, 2))
+two.counterexample(best, "Leave the values as they are.", two_nodes, v=[0, 1], s=1, point=[0, 1])
 two.near_miss(
-    Iff(Eq(z1, z2), abs(v1 - v2) <= s), "They merge within one step.", neighbours, v=[0, 4], s=3
+    Iff(Eq(z1, z2), abs(v1 - v2) <= s), "They merge within one step.", two_nodes, v=[0, 4], s=3
 )
 
 

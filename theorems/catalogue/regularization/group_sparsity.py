@@ -5,7 +5,10 @@ from hypothesis import strategies as st
 
 import theorems as th
 from impl.penalties import L1, Group
-from theorems import And, Eq, ForAll, Iff, Implies, Norm2, Sum
+from theorems import And, Eq, ForAll, Iff, Implies, Sum
+from theorems.catalogue._shared.proximal import proximal_world
+from theorems.strategies import arrays, fractions
+from theorems.theory.penalties import Proximal
 
 ORDER = 120
 claim = th.Claim(
@@ -18,14 +21,11 @@ claim = th.Claim(
 )
 
 # Statement
-p = th.Size("p", about="the number of coefficients")
+proximal = Proximal(claim)
+p, j, v, s, prox, b = proximal.p, proximal.j, proximal.v, proximal.s, proximal.prox, proximal.b
 K = th.Size("K", about="the number of groups")
-j, k, m = th.Index("j", p), th.Index("k", K), th.Index("m", K)
+k, m = th.Index("k", K), th.Index("m", K)
 M = th.Matrix("M", K, p, fixed=True, about="1 where a group holds a coefficient, and 0 elsewhere")
-v = th.Vector("v", p, fixed=True, about="the point to be shrunk")
-s = th.Real("s", fixed=True, about="the step")
-prox = th.Vector("prox", p, fixed=True, about="the proximal point")
-b = th.Variable("b", p, about="any coefficients")
 
 
 def length(x: th.Term) -> th.Term:
@@ -33,18 +33,13 @@ def length(x: th.Term) -> th.Term:
 
 
 Omega = claim.define("Omega", Sum(length(b), k), "the group penalty", of=b)
-Q = claim.define("Q", Norm2(b - v) / 2 + s * Omega(b), "the proximal objective", of=b)
+Q = proximal.define_objective(Omega)
 r = claim.define("r", length(v), "the length of each group of v", at=k)
 
-disjoint = claim.assume(
-    "disjoint",
-    ForAll((k, m, j), Eq(M[k, j] * M[m, j], th.Identity(K)[k, m] * M[k, j])),
-    "No coefficient is in two groups.",
-)
+once = ForAll((k, m, j), Eq(M[k, j] * M[m, j], th.Identity(K)[k, m] * M[k, j]))
+disjoint = claim.assume("disjoint", once, "No coefficient is in two groups.")
 step = claim.assume("positive-step", s > 0, "The step is positive.")
-minimiser = claim.assume(
-    "minimiser", ForAll(b, Q(prox) <= Q(b)), "The proximal point minimises the objective."
-)
+minimiser = proximal.assume_minimiser()
 member = Eq(M[k, j], 1)
 shrinks = And(Eq(r[k] * prox[j], (r[k] - s) * v[j]), Iff(Eq(prox[j], 0), Eq(v[j], 0)))
 zeroed = ForAll((k, j), Implies(And(member, r[k] <= s), Eq(prox[j], 0)))
@@ -62,23 +57,14 @@ squared = proof.step(
     "Square the root.",
     by=[r],
 )
+short, long = Implies(r[k] <= s, Eq(d[k], 1)), Implies(r[k] > s, Eq(d[k] * r[k], s))
 share = proof.step(
-    ForAll(
-        k,
-        And(
-            *(d[k] > 0, d[k] <= 1, d[k] * r[k] <= s),
-            Implies(r[k] <= s, Eq(d[k], 1)),
-            Implies(r[k] > s, Eq(d[k] * r[k], s)),
-        ),
-    ),
+    ForAll(k, And(d[k] > 0, d[k] <= 1, d[k] * r[k] <= s, short, long)),
     "A short group loses everything, and a long one loses the length s.",
     by=[d, step, squared],
 )
-idempotent = proof.step(
-    ForAll((k, j), Eq(M[k, j] ** 2, M[k, j])),
-    "Each entry of M is 0 or 1.",
-    by=[disjoint.at(k, k, j)],
-)
+zero_or_one = ForAll((k, j), Eq(M[k, j] ** 2, M[k, j]))
+idempotent = proof.step(zero_or_one, "Each entry of M is 0 or 1.", by=[disjoint.at(k, k, j)])
 scaled = proof.step(
     ForAll((k, j), Eq(M[k, j] * z[j], (1 - d[k]) * M[k, j] * v[j])),
     "The groups are disjoint, so each is scaled by its own factor alone.",
@@ -105,21 +91,15 @@ tangent = proof.step(
     "Add up over the groups: what was taken off is the slope of a plane below the penalty.",
     by=[below.summed(k), z, along, Omega, idempotent],
 )
-new_square = proof.step(
-    ForAll((k, j), Eq((M[k, j] * z[j]) ** 2, (1 - d[k]) ** 2 * (M[k, j] * v[j]) ** 2)),
-    "Square the scaled coefficients.",
-    by=[scaled],
-)
+remaining = (1 - d[k]) * r[k]
 new_sum = proof.step(
-    ForAll(k, Eq(Sum((M[k, j] * z[j]) ** 2, j), ((1 - d[k]) * r[k]) ** 2)),
-    "Add up within a group.",
-    by=[new_square.summed(j), squared],
+    ForAll(k, Eq(Sum((M[k, j] * z[j]) ** 2, j), remaining**2)),
+    "Square the scaled coefficients, and add up within a group.",
+    by=[scaled, squared],
 )
-signs = proof.step(
-    ForAll(k, (1 - d[k]) * r[k] >= 0), "Neither factor is negative.", by=[share, squared]
-)
+signs = proof.step(ForAll(k, remaining >= 0), "Neither factor is negative.", by=[share, squared])
 new_length = proof.step(
-    ForAll(k, length(z) <= (1 - d[k]) * r[k]),
+    ForAll(k, length(z) <= remaining),
     "So a group's length is scaled by the same factor.",
     by=[new_sum, signs],
 )
@@ -133,21 +113,8 @@ touches_each = proof.step(
     "So the plane touches each group's penalty at the shrunken point.",
     by=[new_length, overlap, share, step],
 )
-taken = proof.step(
-    ForAll(j, Eq((v[j] - z[j]) * z[j], Sum(d[k] * M[k, j] * z[j] * v[j], k))),
-    "Write out what was taken off.",
-    by=[z],
-)
-touches = proof.step(
-    s * Omega(z) <= (v - z) @ z, "Add up.", by=[touches_each.summed(k), taken.summed(j), Omega]
-)
-close = proof.step(
-    Norm2(prox - z) <= 0,
-    "Complete the square: any other point is worse by half its squared distance.",
-    by=[tangent.at(prox), touches, minimiser.at(z), Q],
-)
-gaps = proof.step(ForAll(j, (prox[j] - z[j]) ** 2 >= 0), "No square is negative.")
-same = proof.step(ForAll(j, Eq(prox[j], z[j])), "So each is 0.", by=[close, gaps.one_term(j)])
+touches = proof.step(s * Omega(z) <= (v - z) @ z, "Add up.", by=[touches_each.summed(k), z, Omega])
+same = proximal.identify(proof, z, by=[tangent.at(prox), touches])
 rule = proof.step(
     ForAll((k, j), Implies(member, Eq(prox[j], (1 - d[k]) * v[j]))),
     "So all members of a group are scaled alike.",
@@ -158,20 +125,9 @@ proof.qed("The factor is 0 for a short group, and positive for a long one.", by=
 
 # Evidence
 def shrunk(groups: Any, v: Any, s: float, point: Any = None) -> th.World:
-    """The rivals are the proximal point's neighbours along each axis, 0 and v itself."""
-    v, penalty = np.asarray(v, dtype=float), Group(groups)
-    point = penalty.prox(v, s) if point is None else np.asarray(point, dtype=float)
-    moves = np.kron([[-1], [-1 / 64], [1 / 64], [1]], np.eye(len(v)))
-    return th.World(
-        p=len(v),
-        K=len(groups),
-        M=[np.isin(range(len(v)), group) for group in groups],
-        v=v,
-        s=s,
-        prox=point,
-        b=np.vstack([point + moves, 0 * v, v]),
-        Omega=penalty if s > 0 else None,
-    )
+    penalty, M = Group(groups), [np.isin(range(len(v)), group) for group in groups]
+    world = proximal_world(penalty, v, s, point, moves=(1 / 64, 1))
+    return world.replace(K=len(groups), M=M, Omega=penalty if s > 0 else None)
 
 
 def labelled(labels: Any, v: np.ndarray, s: float) -> th.World:
@@ -186,8 +142,8 @@ claim.search(
     "Five coefficients in up to three groups, some of them in none.",
     labelled,
     labels=st.lists(st.integers(0, 3), min_size=4, max_size=4),
-    v=th.strategies.arrays(5, denominator=2),
-    s=th.strategies.fractions(1 / 4, 4),
+    v=arrays(5, denominator=2),
+    s=fractions(1 / 4, 4),
 )
 claim.counterexample(
     disjoint,
@@ -197,30 +153,22 @@ claim.counterexample(
     v=[3, 1 / 2, 1 / 2],
     s=1,
 )
+origin = {"groups": [[0, 1]], "v": [0, 0], "s": -1, "point": [1, 0]}
 claim.counterexample(
-    step,
-    "At step −1, the point 0 is pushed out to any point of length 1.",
-    shrunk,
-    groups=[[0, 1]],
-    v=[0, 0],
-    s=-1,
-    point=[1, 0],
+    step, "At step −1, the point 0 is pushed out to any point of length 1.", shrunk, **origin
 )
 claim.counterexample(
     minimiser, "Soft thresholding gives (1, 3, 0, 0).", shrunk, **pairs, point=[1, 3, 0, 0]
 )
+singly = ForAll(j, Implies(abs(v[j]) <= s, Eq(prox[j], 0)))
 claim.near_miss(
-    ForAll(j, Implies(abs(v[j]) <= s, Eq(prox[j], 0))),
+    singly,
     "Each coefficient that is at most the step vanishes, as under L1.",
     shrunk,
     **pairs | {"s": 4},
 )
-claim.near_miss(
-    ForAll((k, j), Implies(And(member, r[k] > s), Eq(prox[j], v[j]))),
-    "A group that is kept is not shrunk.",
-    shrunk,
-    **pairs,
-)
+unshrunk = ForAll((k, j), Implies(And(member, r[k] > s), Eq(prox[j], v[j])))
+claim.near_miss(unshrunk, "A group that is kept is not shrunk.", shrunk, **pairs)
 
 
 @claim.figure(

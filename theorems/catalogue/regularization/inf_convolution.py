@@ -1,10 +1,15 @@
+from typing import Any
+
 import numpy as np
-from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 import theorems as th
 from impl.penalties import L1, InfConvolution, Ridge, TraceNorm
 from theorems import And, Eq, ForAll, Norm2, Sum
+from theorems.catalogue._shared.proximal import POINTS, neighbours
+from theorems.strategies import fractions
+from theorems.theory.convexity import minimises
+from theorems.theory.penalties import l1, soft_threshold
 
 ORDER = 150
 claim = th.Claim(
@@ -25,33 +30,22 @@ w = th.Real("w", fixed=True, about="the weight of L1")
 a = th.Vector("a", p, fixed=True, about="the part that pays L1")
 b = th.Variable("b", p, about="any such part")
 
-cost = claim.define(
-    "cost", w * Sum(abs(b[j]), j) + Norm2(beta - b) / 2, "the price of a split", of=b
-)
+cost = claim.define("cost", w * l1(b, j) + Norm2(beta - b) / 2, "the price of a split", of=b)
 Omega = claim.define("Omega", cost(a), "the infimal convolution at β")
-huber = claim.define(
-    "huber",
-    th.Cases((beta[j] ** 2 / 2, abs(beta[j]) <= w), otherwise=w * abs(beta[j]) - w**2 / 2),
-    "Huber's function of each coefficient",
-    at=j,
-)
+pieces = th.Cases((beta[j] ** 2 / 2, abs(beta[j]) <= w), otherwise=w * abs(beta[j]) - w**2 / 2)
+huber = claim.define("huber", pieces, "Huber's function of each coefficient", at=j)
 weight = claim.assume(
     "non-negative-weight",
     w >= 0,
     "The weight is not negative.",
     no_counterexample="The formula also holds at a negative weight, but that is no penalty.",
 )
-cheapest = claim.assume("cheapest", ForAll(b, cost(a) <= cost(b)), "No split is cheaper.")
+cheapest = claim.assume("cheapest", minimises(cost, a, b), "No split is cheaper.")
 claim.conclude(Eq(Omega, Sum(huber[j], j)))
 
 # Proof
 proof = claim.proof()
-soft = proof.let(
-    "soft",
-    th.Cases((beta[j] - w, beta[j] > w), (beta[j] + w, beta[j] < -w), otherwise=0),
-    "the soft-thresholded coefficients",
-    at=j,
-)
+soft = proof.let("soft", soft_threshold(beta[j], w), "the soft-thresholded coefficients", at=j)
 found = proof.lemma(
     "soft-threshold",
     "The cheapest split is a proximal point of L1.",
@@ -75,29 +69,18 @@ def split(beta: ArrayLike, w: float, part: np.ndarray | None = None) -> th.World
     if part is None:
         penalty = InfConvolution(w * L1(), 0.5 * Ridge())
         part, value = penalty.split(beta)[0], penalty(beta)
-    moves = np.kron([[-1], [-1 / 64], [1 / 64], [1]], np.eye(len(beta)))
-    return th.World(p=len(beta), beta=beta, w=w, a=part, b=part + moves, Omega=value)
+    return th.World(p=len(beta), beta=beta, w=w, a=part, b=neighbours(part, 1 / 64, 1), Omega=value)
 
 
 two = {"beta": [1 / 2, 3], "w": 1}
 claim.example("At weight 1, ridge takes all of 1/2, and 1 out of 3.", split, **two)
-claim.search(
-    "Up to four coefficients, at any weight.",
-    split,
-    beta=st.integers(1, 4).flatmap(lambda size: th.strategies.arrays(size, denominator=4)),
-    w=th.strategies.fractions(0, 3),
-)
+claim.search("Up to four coefficients, at any weight.", split, beta=POINTS, w=fractions(0, 3))
 claim.counterexample(cheapest, "Give everything to ridge.", split, **two, part=np.zeros(2))
-claim.near_miss(
-    Eq(Omega, Sum(th.Min(w * abs(beta[j]), beta[j] ** 2 / 2), j)),
-    "Each coefficient pays the cheaper of the two penalties.",
-    split,
-    **two,
-)
+cheaper = Eq(Omega, Sum(th.Min(w * abs(beta[j]), beta[j] ** 2 / 2), j))
+claim.near_miss(cheaper, "Each coefficient pays the cheaper of the two penalties.", split, **two)
 
 # Remarks
-q = th.Size("q", about="the number of rows")
-r = th.Size("r", about="the number of columns")
+q, r = th.Size("q", about="the number of rows"), th.Size("r", about="the number of columns")
 i, k = th.Index("i", q), th.Index("k", r)
 M = th.Matrix("M", q, r, fixed=True, about="the matrix to be split")
 S = th.Matrix("S", q, r, fixed=True, about="the part that pays L1")
@@ -155,34 +138,32 @@ CENTRED = np.eye(8) - 1 / 8
 SHARED = 1 / 8 + 12 / 25 * CENTRED[:, :2] @ CENTRED[:2]
 
 
-def matrix_split(
-    M: ArrayLike, w: float, G: ArrayLike | None = None, part: np.ndarray | None = None
-) -> th.World:
+def matrix_split(M: Any, w: float, G: Any = None, part: Any = None) -> th.World:
     M = np.asarray(M, dtype=float)
     trace_norm = TraceNorm(M.shape)
     if part is None:
         part = InfConvolution(w * L1(), trace_norm).split(M.ravel())[0].reshape(M.shape)
-    moves = np.kron([[-1 / 8], [1 / 8]], np.eye(M.size)).reshape(-1, *M.shape)
-    return th.World(
-        **{"q": len(M), "r": len(M.T), "M": M, "w": w, "S": part, "G": G},
-        B=np.concatenate([part + moves, [0 * M, M]]),
-        T=lambda X: trace_norm(X.reshape(*X.shape[:-2], -1)),
-    ).within(1e-7)
+    rivals = [*neighbours(part, 1 / 8), 0 * M, M]
+    world = th.World(q=len(M), r=len(M.T), M=M, w=w, S=part, G=G, B=rivals).within(1e-7)
+    return world.replace(T=lambda X: trace_norm(X.reshape(*X.shape[:-2], -1)))
+
+
+def convolved(M: ArrayLike, w: float, G: ArrayLike | None = None) -> th.World:
+    """The price of the cheapest split, under the names that it has in the two remarks."""
+    value = InfConvolution(w * L1(), TraceNorm(np.shape(M)))(np.ravel(M))
+    return matrix_split(M, w, G).replace(total=value, least=value)
 
 
 def spiked() -> th.World:
-    value = InfConvolution(0.5 * L1(), TraceNorm((8, 8)))((1 + SPIKES).ravel())
-    return matrix_split(1 + SPIKES, 1 / 2, SHARED).replace(total=value)
+    return convolved(1 + SPIKES, 1 / 2, SHARED)
 
 
 robust.exact("8 × 8 ones plus two spikes of 5, at weight 1/2: the parts are just these.", spiked)
 one = {"M": [[2]], "w": 1 / 2}
 robust.counterexample(
-    for_l1, "The slope 1 is too steep for L1.", matrix_split, **one, G=[[1]], part=np.zeros((1, 1))
+    for_l1, "The slope 1 is too steep for L1.", matrix_split, **one, G=[[1]], part=[[0]]
 )
-robust.counterexample(
-    for_trace, "The slope 0 misses T.", matrix_split, **one, G=[[0]], part=np.zeros((1, 1))
-)
+robust.counterexample(for_trace, "The slope 0 misses T.", matrix_split, **one, G=[[0]], part=[[0]])
 robust.near_miss(Eq(total, T(M)), "Splitting gains nothing.", spiked)
 
 heavy = claim.remark(
@@ -190,7 +171,7 @@ heavy = claim.remark(
 )
 least = heavy.define("least", price(S), "the infimal convolution at M")
 at_least_one = heavy.assume("weight-at-least-one", w >= 1, "The weight is at least 1.")
-best = heavy.assume("cheapest-split", ForAll(B, price(S) <= price(B)), "No split is cheaper.")
+best = heavy.assume("cheapest-split", minimises(price, S, B), "No split is cheaper.")
 heavy.conclude(Eq(least, T(M)))
 
 proof = heavy.proof()
@@ -201,27 +182,18 @@ single = proof.trust(
     ForAll(B, T(B) <= entries(B)),
     "The triangle inequality again: a matrix with one entry has its size as its trace norm.",
 )
-sizes = proof.step(
-    ForAll((i, k), abs(S[i, k]) <= w * abs(S[i, k])), "The weight is at least 1.", by=[at_least_one]
-)
 no_gain = proof.step(
     T(M) <= least,
-    "So whatever L1 takes, the trace norm would have taken for no more.",
-    by=[triangle.at(S), single.at(S), sizes.summed(k).summed(i), least],
+    "The weight is at least 1, so whatever L1 takes, the trace norm would have taken for no more.",
+    by=[triangle.at(S), single.at(S), at_least_one, least],
 )
 proof.qed("And the trace norm may take everything.", by=[no_gain, best.at(0 * M), least])
-
-
-def convolved(M: ArrayLike, w: float) -> th.World:
-    value = InfConvolution(w * L1(), TraceNorm(np.shape(M)))(np.ravel(M))
-    return matrix_split(M, w).replace(least=value)
-
 
 heavy.exact("The same 8 × 8 matrix at weight 1.", convolved, M=1 + SPIKES, w=1)
 heavy.exact("A 2 × 3 matrix at weight 3/2.", convolved, M=[[3, 0, 1], [-1, 2, 0]], w=3 / 2)
 heavy.counterexample(at_least_one, "At weight 1/2, L1 takes the matrix 2 for 1.", convolved, **one)
 heavy.counterexample(
-    best, "Give all of (3, 4) to L1.", matrix_split, M=[[3, 4]], w=1, part=np.array([[3, 4]])
+    best, "Give all of (3, 4) to L1.", matrix_split, M=[[3, 4]], w=1, part=[[3, 4]]
 )
 heavy.near_miss(Eq(least, entries(M)), "It is just L1.", convolved, M=[[3, 4]], w=1)
 

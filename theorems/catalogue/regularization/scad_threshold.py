@@ -6,6 +6,8 @@ from numpy.typing import ArrayLike
 import theorems as th
 from impl import penalties
 from theorems import And, Cases, Eq, ForAll, Implies
+from theorems.strategies import fractions
+from theorems.theory.penalties import scad_penalty
 
 ORDER = 70
 claim = th.Claim(
@@ -25,33 +27,13 @@ s = th.Real("s", fixed=True, about="the step")
 v, b = th.Variable("v", about="an input"), th.Variable("b", about="any coefficient")
 u, w = th.Variable("u", about="a size"), th.Variable("w", about="another")
 
-scad = claim.define(
-    "scad",
-    Cases(
-        (t * u, u <= t),
-        ((2 * a * t * u - u**2 - t**2) / (2 * (a - 1)), u <= a * t),
-        otherwise=(a + 1) * t**2 / 2,
-    ),
-    "the penalty on a coefficient of size u",
-    of=u,
-)
-slope = claim.define(
-    "slope",
-    Cases((t, u <= t), ((a * t - u) / (a - 1), u <= a * t), otherwise=0),
-    "the penalty's slope",
-    of=u,
-)
+scad = claim.define("scad", scad_penalty(u, t, a), "the penalty on a coefficient of size u", of=u)
+fading = Cases((t, u <= t), ((a * t - u) / (a - 1), u <= a * t), otherwise=0)
+slope = claim.define("slope", fading, "the penalty's slope", of=u)
 Q = claim.define("Q", (b - v) ** 2 / 2 + s * scad(abs(b)), "the proximal objective", of=(v, b))
-T = claim.define(
-    "T",
-    Cases(
-        (th.Max(u - s * t, 0), u <= (1 + s) * t),
-        (((a - 1) * u - s * a * t) / (a - 1 - s), u <= a * t),
-        otherwise=u,
-    ),
-    "the three-piece rule for a size",
-    of=u,
-)
+softened, steep = th.Max(u - s * t, 0), ((a - 1) * u - s * a * t) / (a - 1 - s)
+pieces = Cases((softened, u <= (1 + s) * t), (steep, u <= a * t), otherwise=u)
+T = claim.define("T", pieces, "the three-piece rule for a size", of=u)
 rule = claim.define("rule", Cases((T(v), v >= 0), otherwise=-T(-v)), "the rule with signs", of=v)
 kappa = claim.define("kappa", 1 - s / (a - 1), "the curvature that is left, which is positive")
 
@@ -92,7 +74,7 @@ shrinks = proof.step(
     by=[T, ordered, step],
 )
 soft = proof.step(
-    ForAll(u, Implies(u <= (1 + s) * t, And(Eq(T(u), th.Max(u - s * t, 0)), T(u) <= t))),
+    ForAll(u, Implies(u <= (1 + s) * t, And(Eq(T(u), softened), T(u) <= t))),
     "Its first piece lands in the penalty's first piece.",
     by=[T, threshold],
 )
@@ -125,15 +107,9 @@ scaled = proof.step(
     "Multiply the bound on the bend by the step.",
     by=[bends_little, kappa, step, gentle],
 )
-
-
-def objective(v: th.Term, b: th.Term, size: th.Term) -> th.Term:
-    return (b - v) ** 2 / 2 + s * scad(size)
-
-
-least = objective(u, T(u), T(u))
+least, on_sizes = (T(u) - u) ** 2 / 2 + s * scad(T(u)), (w - u) ** 2 / 2 + s * scad(w)
 sizes = proof.step(
-    ForAll((u, w), Implies(w >= 0, least + kappa * (w - T(u)) ** 2 / 2 <= objective(u, w, w))),
+    ForAll((u, w), Implies(w >= 0, least + kappa * (w - T(u)) ** 2 / 2 <= on_sizes)),
     "Add the two, and complete the square.",
     by=[no_descent, scaled.at(T(u), w)],
 )
@@ -143,9 +119,9 @@ pull = proof.step(
     by=[shrinks, curved],
 )
 signs = proof.step(
-    ForAll((u, b), Implies(u >= 0, least + kappa * (b - T(u)) ** 2 / 2 <= objective(u, b, abs(b)))),
+    ForAll((u, b), Implies(u >= 0, least + kappa * (b - T(u)) ** 2 / 2 <= Q(u, b))),
     "So a rival of the wrong sign only does worse.",
-    by=[sizes.at(u, abs(b)), pull],
+    by=[sizes.at(u, abs(b)), pull, Q],
 )
 sides = proof.step(
     ForAll(v, And(Implies(v >= 0, Eq(rule(v), T(v))), Implies(v < 0, Eq(rule(v), -T(-v))))),
@@ -191,14 +167,10 @@ usual = {"t": 1, "a": 3.7, "s": 1}
 claim.example(
     "At t = 1, a = 3 and step 1, the inputs 1/2, 3/2, 5/2 and 4 go to 0, 1/2, 2 and 4.",
     thresholding,
-    **{"t": 1, "a": 3, "s": 1, "inputs": [1 / 2, 3 / 2, 5 / 2, 4]},
+    **usual | {"a": 3, "inputs": [1 / 2, 3 / 2, 5 / 2, 4]},
 )
 claim.exact("The usual a = 3.7, at step 1.", thresholding, **usual)
-gentle_steps = {
-    "t": th.strategies.fractions(1 / 4, 3),
-    "s": th.strategies.fractions(0, 3),
-    "room": th.strategies.fractions(1 / 4, 3),
-}
+gentle_steps = {"t": fractions(1 / 4, 3), "s": fractions(0, 3), "room": fractions(1 / 4, 3)}
 
 
 def any_gentle(t: float, s: float, room: float) -> th.World:
@@ -215,12 +187,8 @@ claim.counterexample(
 claim.counterexample(
     step, "At step −1, the input 0 has two minimisers.", by_hand, t=1, a=3, s=-1, inputs=[0]
 )
-claim.near_miss(
-    ForAll(v, Implies(abs(v) >= 2 * t, Eq(rule(v), v))),
-    "Shrinking ends at twice the threshold.",
-    thresholding,
-    **usual,
-)
+early = ForAll(v, Implies(abs(v) >= 2 * t, Eq(rule(v), v)))
+claim.near_miss(early, "Shrinking ends at twice the threshold.", thresholding, **usual)
 claim.near_miss(
     ForAll((v, b), Q(v, rule(v)) + (b - rule(v)) ** 2 / 2 <= Q(v, b)),
     "The objective keeps all its curvature, as it would with a convex penalty.",
@@ -246,15 +214,11 @@ concave = proof.step(
     "SCAD is below its tangents.",
     by=[scad, slope, threshold, wide],
 )
-parts = [
-    proof.step(derivative, "So it is within a parabola of them.", by=[concave, bends_little, wide]),
-    proof.step(continuous, "The slope's pieces meet.", by=[slope, threshold, wide]),
-    proof.step(flat, "The last piece is constant.", by=[scad, threshold, wide]),
-    proof.step(
-        above_chord, "So halfway from 0 to 2at, it is above the chord.", by=[scad, threshold, wide]
-    ),
-]
-proof.qed("These are the four parts.", by=[*parts, wide])
+close = proof.step(derivative, "So it is within a parabola.", by=[concave, bends_little, wide])
+meet = proof.step(continuous, "The slope's pieces meet.", by=[slope, threshold, wide])
+constant = proof.step(flat, "The last piece is constant.", by=[scad, threshold, wide])
+bulges = proof.step(above_chord, "So it is above the chord to 2at.", by=[scad, threshold, wide])
+proof.qed("These are the four parts.", by=[close, meet, constant, bulges, wide])
 shape.example("The usual a = 3.7.", thresholding, **usual, inputs=[1 / 2, 2, 4])
 shape.exact("A narrow middle piece, at a = 3/2.", lambda: thresholding(2, 3 / 2, 1 / 4))
 
@@ -267,8 +231,7 @@ swapped = proof.step(
     "Each output beats the other at its own input. Add the two, and the penalties cancel.",
     by=[growth.at(v, rule(b)), growth.at(b, rule(v)), Q],
 )
-divided = proof.step(lipschitz, "Divide by the distance between the outputs.", by=[swapped, curved])
-proof.qed("So outputs are at most 1/κ times as far apart as inputs.", by=[divided, curved, ordered])
+proof.qed("Divide by the distance between the outputs.", by=[swapped, curved, ordered])
 steady.example("The usual a = 3.7, at step 1.", thresholding, **usual, inputs=[2, 3])
 steady.search("Any threshold, with any step below a − 1.", any_gentle, **gentle_steps)
 
@@ -294,10 +257,9 @@ low = proof.step(
 tangent = proof.step(
     ForAll((v, b), And((b - v + 1) ** 2 >= 0, (4 * b - 3) ** 2 >= 0)), "No square is negative."
 )
+costly = 2 * (b - v) ** 2 + 4 * scad(abs(b)) > 5
 inner = proof.step(
-    ForAll(
-        (v, b), Implies(And(4 * v > 7, 2 * abs(b) <= 3), 2 * (b - v) ** 2 + 4 * scad(abs(b)) > 5)
-    ),
+    ForAll((v, b), Implies(And(4 * v > 7, 2 * abs(b) <= 3), costly)),
     "Above 7/4, the first two pieces cost more than 5/4.",
     by=[scad, sharp, tangent],
 )

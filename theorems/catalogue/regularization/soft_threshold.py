@@ -1,11 +1,13 @@
 import numpy as np
-from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
 from impl import penalties
 from theorems import Eq, ForAll, Iff, Implies, Norm2, Sum
+from theorems.catalogue._shared.proximal import POINTS, neighbours, proximal_world
+from theorems.strategies import arrays, fractions
+from theorems.theory.penalties import PenalisedLeastSquares, Proximal, l1, soft_threshold
 
 ORDER = 50
 claim = th.Claim(
@@ -18,26 +20,15 @@ claim = th.Claim(
 )
 
 # Statement
-p = th.Size("p", about="the number of coefficients")
-j = th.Index("j", p)
-v = th.Vector("v", p, fixed=True, about="the point to be shrunk")
-s = th.Real("s", fixed=True, about="the step")
-prox = th.Vector("prox", p, fixed=True, about="the proximal point")
-b = th.Variable("b", p, about="any coefficients")
+proximal = Proximal(claim)
+p, j, v, s, prox, b = proximal.p, proximal.j, proximal.v, proximal.s, proximal.prox, proximal.b
 
-L1 = claim.define("L1", Sum(abs(b[j]), j), "the L1 penalty", of=b, latex="L_1")
-Q = claim.define("Q", Norm2(b - v) / 2 + s * L1(b), "the proximal objective", of=b)
-soft = claim.define(
-    "soft",
-    th.Cases((v[j] - s, v[j] > s), (v[j] + s, v[j] < -s), otherwise=0),
-    "the soft-thresholded point",
-    at=j,
-)
+L1 = claim.define("L1", l1(b, j), "the L1 penalty", of=b, latex="L_1")
+Q = proximal.define_objective(L1)
+soft = claim.define("soft", soft_threshold(v[j], s), "the soft-thresholded point", at=j)
 
 step = claim.assume("non-negative-step", s >= 0, "The step is not negative.")
-minimiser = claim.assume(
-    "minimiser", ForAll(b, Q(prox) <= Q(b)), "The proximal point minimises the objective."
-)
+minimiser = proximal.assume_minimiser()
 grows = ForAll(b, Q(soft) + Norm2(b - soft) / 2 <= Q(b))
 zeros = ForAll(j, Iff(Eq(prox[j], 0), abs(v[j]) <= s))
 claim.conclude(grows, Eq(prox, soft), zeros)
@@ -50,77 +41,49 @@ tangent = proof.step(
     by=[soft, step],
 )
 growth = proof.step(grows, "Add up, and complete the square.", by=[tangent.summed(j), Q, L1])
-close = proof.step(
-    Norm2(prox - soft) <= 0,
-    "So a minimiser is at distance 0 from the soft-thresholded point.",
-    by=[growth.at(prox), minimiser.at(soft)],
-)
-squares = proof.step(ForAll(j, (prox[j] - soft[j]) ** 2 >= 0), "No square is negative.")
-same = proof.step(Eq(prox, soft), "So each of them is 0.", by=[close, squares.one_term(j)])
+same = proximal.identify(proof, soft, by=[growth.at(prox)])
 vanishes = proof.step(zeros, "Only the middle case gives 0.", by=[same, soft, step])
 proof.qed("These are the three parts.", by=[growth, same, vanishes])
 
 
 # Evidence
 def shrunk(v: ArrayLike, s: float, point: ArrayLike | None = None) -> th.World:
-    """The rivals are the proximal point's neighbours along each axis, its mirror image, 0 and v."""
-    v = np.asarray(v, dtype=float)
-    point = penalties.L1().prox(v, s) if point is None else np.asarray(point)
-    moves = np.kron([[-1], [-1 / 8], [1 / 8], [1]], np.eye(len(v)))
-    rivals = np.vstack([point + moves, -point, 0 * v, v])
-    return th.World(p=len(v), v=v, s=s, prox=point, b=rivals, L1=penalties.L1())
+    return proximal_world(penalties.L1(), v, s, point).replace(L1=penalties.L1())
 
 
 three = {"v": [3, 1 / 2, -2], "s": 1}
 claim.example("The point (3, 1/2, −2) at step 1.", shrunk, **three)
-claim.search(
-    "Points of up to four coordinates, at any step.",
-    shrunk,
-    v=st.integers(1, 4).flatmap(lambda size: th.strategies.arrays(size, denominator=4)),
-    s=th.strategies.fractions(0, 3),
-)
+claim.search("Points of up to four coordinates, at any step.", shrunk, v=POINTS, s=fractions(0, 3))
 claim.counterexample(
     step, "At step −1, the point 0 is pushed out to 1 or −1.", shrunk, v=[0], s=-1, point=[1]
 )
 claim.counterexample(
     minimiser, "Hard thresholding keeps 3 as it is.", shrunk, v=[3], s=1, point=[3]
 )
-claim.near_miss(
-    ForAll(j, Iff(Eq(prox[j], 0), abs(v[j]) <= s / 2)),
-    "The threshold is half the step.",
-    shrunk,
-    v=[3 / 4],
-    s=1,
-)
-claim.near_miss(
-    ForAll(j, Implies(abs(v[j]) > s, Eq(prox[j], v[j]))),
-    "What survives is not shrunk.",
-    shrunk,
-    **three,
-)
+half = ForAll(j, Iff(Eq(prox[j], 0), abs(v[j]) <= s / 2))
+claim.near_miss(half, "The threshold is half the step.", shrunk, v=[3 / 4], s=1)
+unshrunk = ForAll(j, Implies(abs(v[j]) > s, Eq(prox[j], v[j])))
+claim.near_miss(unshrunk, "What survives is not shrunk.", shrunk, **three)
 
 # Remark
 empty = claim.remark(
     "lasso-zero", "The lasso is 0 exactly when λ is at least 2‖Xᵀy‖∞/n.", assumes=[]
 )
-n = th.Size("n", about="the number of points")
+fit = PenalisedLeastSquares(empty, b=b)
+n, X, y, lam, beta_hat = fit.n, fit.X, fit.y, fit.lam, fit.beta_hat
 i, k, u = th.Index("i", n), th.Index("k", p), th.Variable("u")
-X = th.Matrix("X", n, p, fixed=True, about="the design")
-y = th.Vector("y", n, fixed=True, about="the responses")
-lam = th.Real("lam", fixed=True, latex=r"\lambda", about="the penalty weight")
-beta_hat = th.Vector("beta_hat", p, fixed=True, about="the lasso's coefficients")
 c = empty.define("c", 2 * (X.T @ y) / n, "how steeply the error falls from 0 along each axis")
 lam_max = empty.define(
     "lam_max", th.Sup(abs(c[j]), j), "the steepest of these slopes", latex=r"\lambda_{\max}"
 )
-J = empty.define("J", Norm2(y - X @ b) / n + lam * L1(b), "the lasso's objective", of=b)
-positive = empty.assume("positive-weight", lam > 0, "The weight is positive.")
-lasso = empty.assume("lasso", ForAll(b, J(beta_hat) <= J(b)), "The fit is a minimiser.")
-empty.conclude(Iff(Eq(beta_hat, 0), lam >= lam_max))
+J = fit.define_objective(L1)
+positive = fit.assume_positive_weight()
+lasso = fit.assume_minimiser(name="lasso")
+large, zero_fit = lam >= lam_max, Eq(beta_hat, 0)
+empty.conclude(Iff(zero_fit, large))
 
 proof = empty.proof()
 fitted = proof.let("fitted", X @ beta_hat, "the fitted values", latex=r"\hat{y}")
-steepest = proof.step(ForAll(j, abs(c[j]) <= lam_max), "A maximum bounds its terms.", by=[lam_max])
 beats_zero = proof.step(
     Norm2(fitted) / n + lam * L1(beta_hat) <= c @ beta_hat,
     "The fit is no worse than 0.",
@@ -128,33 +91,31 @@ beats_zero = proof.step(
 )
 termwise = proof.step(
     ForAll(j, c[j] * beta_hat[j] <= lam_max * abs(beta_hat[j])),
-    "No slope is steeper.",
-    by=[steepest],
+    "No slope is steeper than the maximum.",
+    by=[lam_max],
 )
 sizes = proof.step(ForAll(j, abs(beta_hat[j]) >= 0), "No absolute value is negative.")
 no_fit = proof.step(
-    Implies(lam >= lam_max, Norm2(fitted) <= 0),
+    Implies(large, Norm2(fitted) <= 0),
     "So at a large weight the penalty takes all the gain, and leaves no room for fitted values.",
     by=[beats_zero, termwise.summed(j), sizes.summed(j), L1],
 )
 fitted_squares = proof.step(ForAll(i, fitted[i] ** 2 >= 0), "No square is negative.")
 all_zero = proof.step(
-    ForAll(i, Implies(lam >= lam_max, Eq(fitted[i], 0))),
+    ForAll(i, Implies(large, Eq(fitted[i], 0))),
     "So each fitted value is then 0.",
     by=[no_fit, fitted_squares.one_term(i)],
 )
 no_gain = proof.step(
-    ForAll(i, Implies(lam >= lam_max, Eq(y[i] * fitted[i], 0))), "It gains nothing.", by=[all_zero]
+    ForAll(i, Implies(large, Eq(y[i] * fitted[i], 0))), "It gains nothing.", by=[all_zero]
 )
 no_penalty = proof.step(
-    Implies(lam >= lam_max, L1(beta_hat) <= 0),
+    Implies(large, L1(beta_hat) <= 0),
     "With nothing gained, nothing is paid.",
     by=[no_gain.summed(i), beats_zero, positive, c, fitted],
 )
 enough = proof.step(
-    Implies(lam >= lam_max, Eq(beta_hat, 0)),
-    "So the fit is 0.",
-    by=[no_penalty, sizes.one_term(j), L1],
+    Implies(large, zero_fit), "So the fit is 0.", by=[no_penalty, sizes.one_term(j), L1]
 )
 unit = th.Identity(p)[k]
 one_size = proof.step(
@@ -167,24 +128,20 @@ one_axis = proof.step(
     "The objective there is a parabola plus λ|u|.",
     by=[J, L1, c, q, one_size],
 )
-at_zero = proof.step(
-    ForAll(j, Implies(Eq(beta_hat[j], 0), Eq(c[j] * beta_hat[j], lam * abs(beta_hat[j])))),
-    "A coefficient of 0 gains and pays nothing.",
-)
 level = proof.step(
-    Implies(Eq(beta_hat, 0), J(beta_hat) >= Norm2(y) / n),
-    "So a fit of 0 has the objective of the responses alone.",
-    by=[at_zero.summed(j), J, L1, c, beats_zero, fitted],
+    Implies(zero_fit, J(beta_hat) >= Norm2(y) / n),
+    "A fit of 0 gains and pays nothing, so it has the objective of the responses alone.",
+    by=[J, L1, c, beats_zero, fitted],
 )
 no_descent = proof.step(
-    ForAll((u, k), Implies(Eq(beta_hat, 0), c[k] * u <= q[k] * u**2 + lam * abs(u))),
+    ForAll((u, k), Implies(zero_fit, c[k] * u <= q[k] * u**2 + lam * abs(u))),
     "If 0 is the fit, no such move helps.",
     by=[lasso.at(u * unit), one_axis, level],
 )
 curved = proof.step(ForAll(k, q[k] >= 0), "A mean square is not negative.", by=[q])
 move = (abs(c[k]) - lam) / (q[k] + 1)
 flat = proof.step(
-    ForAll(k, Implies(Eq(beta_hat, 0), abs(c[k]) <= lam)),
+    ForAll(k, Implies(zero_fit, abs(c[k]) <= lam)),
     "But a short move would help along any slope steeper than λ.",
     by=[no_descent.at(move, k), no_descent.at(-move, k), curved],
 )
@@ -194,21 +151,15 @@ proof.qed("The steepest slope is one of them.", by=[enough, flat, lam_max])
 def lasso_fit(X: ArrayLike, y: ArrayLike, lam: float) -> th.World:
     X, y = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
     coef = impl.fit_penalized(X, y, penalties.L1(), lam).coef
-    moves = np.kron([[-1 / 64], [1 / 64]], np.eye(len(coef)))
-    rivals = np.vstack([coef + moves, 0 * coef])
+    rivals = np.vstack([neighbours(coef, 1 / 64), 0 * coef])
     return th.World(n=len(y), p=len(coef), X=X, y=y, lam=lam, beta_hat=coef, b=rivals)
 
 
 shear = {"X": [[1, 1], [0, 1]], "y": [1, 2]}
 empty.example("Here 2‖Xᵀy‖∞/n is 3, and λ is just that.", lasso_fit, **shear, lam=3)
 empty.exact("Just below it, one coefficient enters.", lasso_fit, **shear, lam=2.99)
-empty.search(
-    "Any design of four points and three features.",
-    lasso_fit,
-    X=th.strategies.arrays((4, 3), -2, 2),
-    y=th.strategies.arrays(4),
-    lam=th.strategies.fractions(1 / 2, 6, 2),
-)
+problems = {"X": arrays((4, 3), -2, 2), "y": arrays(4), "lam": fractions(1 / 2, 6, 2)}
+empty.search("Any design of four points and three features.", lasso_fit, **problems)
 empty.counterexample(
     positive,
     "At λ = 0, any coefficient of a column of zeros is a minimiser.",
@@ -220,7 +171,7 @@ empty.counterexample(
     lambda: lasso_fit(**shear, lam=1).replace(beta_hat=[0, 0]),
 )
 empty.near_miss(
-    Iff(Eq(beta_hat, 0), lam >= lam_max / 2), "The factor 2 is missing.", lasso_fit, **shear, lam=2
+    Iff(zero_fit, lam >= lam_max / 2), "The factor 2 is missing.", lasso_fit, **shear, lam=2
 )
 
 

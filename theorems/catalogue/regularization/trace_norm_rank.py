@@ -4,6 +4,7 @@ from numpy.typing import ArrayLike
 import theorems as th
 from impl.penalties import TraceNorm
 from theorems import And, Eq, ForAll, Identity, Indicator, Norm2, Sum
+from theorems.strategies import arrays, fractions
 
 ORDER = 140
 claim = th.Claim(
@@ -64,23 +65,18 @@ lost = proof.step(
     "A value loses at most the step.",
     by=[g, zeta, svd_A, step],
 )
-left = proof.step(
-    ForAll(m, Eq(1 - Sum(C[k, m] ** 2, k), Norm2((L - U @ C).T[m]))),
-    "Squared cosines with orthonormal vectors add up to 1, less a squared distance.",
-    by=[C, svd_A, svd_B],
+off_left, off_right = Norm2((L - U @ C).T[m]), Norm2((R - V @ D).T[m])
+left, right = Sum(C[k, m] ** 2, k), Sum(D[k, m] ** 2, k)
+pythagoras = proof.step(
+    ForAll(m, And(Eq(1 - left, off_left), Eq(1 - right, off_right))),
+    "On each side, squared cosines with orthonormal vectors add up to 1, less a squared distance.",
+    by=[C, D, svd_A, svd_B],
 )
-right = proof.step(
-    ForAll(m, Eq(1 - Sum(D[k, m] ** 2, k), Norm2((R - V @ D).T[m]))),
-    "The same holds on the right.",
-    by=[D, svd_A, svd_B],
-)
-distances = proof.step(
-    ForAll(m, Norm2((L - U @ C).T[m]) + Norm2((R - V @ D).T[m]) >= 0), "Neither is negative."
-)
+distances = proof.step(ForAll(m, off_left + off_right >= 0), "Neither distance is negative.")
 bessel = proof.step(
-    ForAll(m, Sum(C[k, m] ** 2, k) + Sum(D[k, m] ** 2, k) <= 2),
+    ForAll(m, left + right <= 2),
     "So the two sums are at most 2 together.",
-    by=[left, right, distances],
+    by=[pythagoras, distances],
 )
 product = proof.step(
     ForAll((m, k), g[k] * (C[k, m] - D[k, m]) ** 2 >= 0), "No square is negative.", by=[lost]
@@ -138,14 +134,8 @@ def shrunk(A: ArrayLike, B: ArrayLike, s: float) -> th.World:
     penalty = TraceNorm(np.shape(A))
     point = penalty.prox(np.ravel(A), s)
     Z = point.reshape(np.shape(A))
-    return factors(A, B, s).replace(
-        A=A,
-        B=B,
-        Z=Z,
-        norm_B=penalty(np.ravel(B)),
-        norm_Z=penalty(point),
-        rank=np.linalg.matrix_rank(Z, tol=1e-10),
-    )
+    world = factors(A, B, s).replace(A=A, B=B, Z=Z, rank=np.linalg.matrix_rank(Z, tol=1e-10))
+    return world.replace(norm_B=penalty(np.ravel(B)), norm_Z=penalty(point))
 
 
 symmetric = {"A": [[2, 1], [1, 2]], "B": [[1, 0], [0, 1]], "s": 2}
@@ -154,9 +144,9 @@ for shape in (2, 3), (4, 3):
     claim.search(
         "Any {} × {} matrix, against any rival.".format(*shape),
         shrunk,
-        A=th.strategies.arrays(shape),
-        B=th.strategies.arrays(shape, -2, 2, 2),
-        s=th.strategies.fractions(0, 5),
+        A=arrays(shape),
+        B=arrays(shape, -2, 2, 2),
+        s=fractions(0, 5),
     )
 claim.counterexample(
     svd_A,
@@ -171,17 +161,11 @@ claim.counterexample(
 claim.counterexample(
     step, "At step −1, the matrix 0 goes to 1, but −1 is as good.", factors, A=[[0]], B=[[-1]], s=-1
 )
+entrywise = ForAll((i, j), Eq(abs(Z[i, j]), th.Max(abs(A[i, j]) - s, 0)))
+claim.near_miss(entrywise, "The entries are soft-thresholded.", shrunk, **symmetric)
+ties = Eq(rank, Sum(Indicator(sigma[k] >= s), k))
 claim.near_miss(
-    ForAll((i, j), Eq(abs(Z[i, j]), th.Max(abs(A[i, j]) - s, 0))),
-    "The entries are soft-thresholded.",
-    shrunk,
-    **symmetric,
-)
-claim.near_miss(
-    Eq(rank, Sum(Indicator(sigma[k] >= s), k)),
-    "A singular value that equals the step stays.",
-    shrunk,
-    **symmetric | {"s": 1},
+    ties, "A singular value that equals the step stays.", shrunk, **symmetric | {"s": 1}
 )
 
 
