@@ -2,7 +2,7 @@ import numpy as np
 
 import impl
 from theorems import World
-from theorems.catalogue.erm.erm_bound import learning
+from theorems.catalogue._shared.classifiers import learning
 from theorems.evidence.numbers import shown, to_fractions
 
 ASKED = {"Delta": "the uniform deviation Δ", "estimation": "the estimation error"}

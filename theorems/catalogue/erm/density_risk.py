@@ -104,10 +104,7 @@ claim.near_miss(
     Eq(R_q - R_p, Sum(q[k] * Log(q[k] / p[k]), k)), "The divergence is symmetric.", forecast, **coin
 )
 claim.near_miss(
-    E(-p[X]) <= E(-q[X]),
-    "The loss needs no logarithm.",
-    forecast,
-    **coin | {"q": [1 / 8, 7 / 8]},
+    E(-p[X]) <= E(-q[X]), "The loss needs no logarithm.", forecast, **coin | {"q": [1 / 8, 7 / 8]}
 )
 claim.near_miss(Eq(R_p, 0), "The truth has no risk.", simulation)
 

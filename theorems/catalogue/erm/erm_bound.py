@@ -1,12 +1,18 @@
-import itertools
-
 import numpy as np
 from hypothesis import strategies as st
-from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
 from theorems import Eq, ForAll
+from theorems.catalogue._shared.classifiers import (
+    NOISY,
+    THRESHOLDS,
+    TWO_INPUTS,
+    every_sample,
+    learning,
+    threshold_erm,
+)
+from theorems.theory.classes import PredictorClass, risk_symbols
 
 ORDER = 30
 claim = th.Claim(
@@ -21,28 +27,19 @@ claim = th.Claim(
 )
 
 # Statement
-F = th.Set("F", latex=r"\mathcal{F}", about="a class of predictors")
-f = th.Variable("f", over=F)
-f_hat = th.Real("f_hat", about="the predictor that the learner picks")
-R = th.Function("R", fixed=True, about="the risk")
-R_hat = th.Function("R_hat", about="the empirical risk, which depends on the sample")
-R_star = th.Real("R_star", fixed=True, about="the Bayes risk")
+predictors = PredictorClass(claim)
+f, f_hat = predictors.f, predictors.f_hat
+R, R_hat, R_star = risk_symbols()
 
 best = claim.define("best", th.Inf(R(f), f), "the best risk in the class", latex=r"R_{\mathcal{F}}")
-Delta = claim.define("Delta", th.Sup(abs(R_hat(f) - R(f)), f), "the uniform deviation")
+Delta = claim.define("Delta", predictors.deviation(R_hat, R), "the uniform deviation")
 estimation = claim.define("estimation", R(f_hat) - best, "the estimation error")
 approximation = claim.define("approximation", best - R_star, "the approximation error")
 
-in_class = claim.assume("in-class", th.In(f_hat, F), "The pick belongs to the class.")
-minimiser = claim.assume(
-    "minimiser",
-    ForAll(f, R_hat(f_hat) <= R_hat(f)),
-    "No predictor of the class has a smaller empirical risk.",
-)
+in_class = predictors.assume_in_class()
+minimiser = predictors.assume_minimiser(R_hat)
 claim.conclude(
-    estimation >= 0,
-    estimation <= 2 * Delta,
-    Eq(R(f_hat) - R_star, estimation + approximation),
+    estimation >= 0, estimation <= 2 * Delta, Eq(R(f_hat) - R_star, estimation + approximation)
 )
 
 # Proof
@@ -73,43 +70,8 @@ proof.qed(
 
 
 # Evidence
-def learning(
-    law: impl.FiniteJoint,
-    predictors: ArrayLike,
-    samples: ArrayLike,
-    probability: np.ndarray | None = None,
-    members: ArrayLike | None = None,
-    pick: int | None = None,
-) -> th.World:
-    """ERM with 0-1 loss over the rows of `predictors`, which are numbered from 0."""
-    predictors = np.asarray(predictors)
-    x, y = law.decode(samples)
-    choice = impl.erm(y, np.moveaxis(predictors[:, x], 0, -2), impl.zero_one_loss)
-    every_rule = list(itertools.product([0, 1], repeat=len(law.table)))
-    return th.World(
-        probability,
-        F=range(len(predictors)) if members is None else members,
-        f_hat=choice.index if pick is None else pick,
-        R=law.risk(predictors, impl.zero_one_loss),
-        R_hat=choice.scores,
-        R_star=law.risk(every_rule, impl.zero_one_loss).min(),
-    )
-
-
-def every_sample(law: impl.FiniteJoint, predictors: ArrayLike, n: int) -> th.World:
-    samples = law.points.iid(n)
-    return learning(law, predictors, samples.values, samples.probabilities)
-
-
-THRESHOLDS, NOISY = np.linspace(0, 1, 21), impl.NoisyThreshold(0.42, flip=0.15)
-
-
 def thresholds(rng: np.random.Generator, size: int, n: int = 50) -> th.World:
-    x, y = NOISY.sample(rng, size, n)
-    choice = impl.erm(y, x[:, None, :] > THRESHOLDS[:, None], impl.zero_one_loss)
-    return th.World(
-        F=range(21), f_hat=choice.index, R=NOISY.risk(THRESHOLDS), R_hat=choice.scores, R_star=0.15
-    )
+    return threshold_erm(rng, size, n).replace(R_star=NOISY.flip)
 
 
 constants = {"law": impl.FiniteJoint([[1 / 4, 3 / 4]]), "predictors": [[0], [1]]}
@@ -122,30 +84,24 @@ claim.example(
 claim.search(
     "Classes of up to four classifiers on two inputs, with every sample enumerated.",
     every_sample,
-    law=th.strategies.probabilities(4).map(lambda p: impl.FiniteJoint(p.reshape(2, 2))),
+    law=TWO_INPUTS,
     predictors=st.lists(th.strategies.arrays(2, 0, 1), min_size=1, max_size=4),
     n=st.integers(1, 4),
 )
 claim.simulate("21 thresholds on 50 noisy labels, checked on every draw.", thresholds)
 
+mostly_ones, tie = constants | {"samples": [1, 1, 1, 0]}, constants | {"samples": [0, 1]}
 claim.counterexample(
-    minimiser,
-    "On the sample 1, 1, 1, 0, pick 0.",
-    learning,
-    **constants,
-    samples=[1, 1, 1, 0],
-    pick=0,
+    minimiser, "On the sample 1, 1, 1, 0, pick 0.", learning, **mostly_ones, pick=0
 )
 claim.counterexample(
     in_class,
     "The class holds only the constant 0; pick the constant 1.",
     learning,
-    **constants,
-    samples=[1, 1, 1, 0],
+    **mostly_ones,
     members=[0],
     pick=1,
 )
-tie = constants | {"samples": [0, 1]}
 claim.near_miss(estimation <= Delta, "The constant is 1.", learning, **tie)
 claim.near_miss(estimation <= 19 * Delta / 10, "The constant is 1.9.", learning, **tie)
 claim.near_miss(

@@ -1,5 +1,3 @@
-import itertools
-
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
@@ -7,6 +5,7 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from theorems import E, Eq, ForAll, Norm2, Sum
+from theorems.theory.convexity import minimises
 
 ORDER = 14
 claim = th.Claim(
@@ -39,30 +38,24 @@ mass = claim.define("mass", E(in_cell), "the probability of a cell", at=k, latex
 nearest = claim.assume(
     "nearest", Eq(Norm2(X - mu[J]), loss(mu)), "A point belongs to a nearest centre's cell."
 )
-optimal = claim.assume("optimal", ForAll(M, R(mu) <= R(M)), "No other centres have a lower risk.")
+optimal = claim.assume("optimal", minimises(R, mu, M), "No other centres have a lower risk.")
 centred = ForAll(k, th.Implies(mass[k] > 0, Eq(mu[k], E(in_cell * X) / mass[k])))
 claim.conclude(centred)
 
 # Proof
 proof = claim.proof()
 g = proof.let("g", E(in_cell * (X - mu[k])), "the pull of a cell on its centre", at=k)
-pull = Sum(Norm2(g[k]), k)
+pull, extra = Sum(Norm2(g[k]), k), Sum(in_cell * (Norm2(g[k]) - 2 * g[k] @ (X - mu[k])), k)
 stay = proof.step(
     loss(mu + g) <= Norm2(X - mu[J] - g[J]),
     "Move each centre by its pull. A point may keep its old centre, or find a nearer one.",
 )
 expand = proof.step(
-    Eq(
-        Norm2(X - mu[J] - g[J]),
-        Norm2(X - mu[J]) + Sum(in_cell * (Norm2(g[k]) - 2 * g[k] @ (X - mu[k])), k),
-    ),
-    "Expand the square, cell by cell.",
+    Eq(Norm2(X - mu[J] - g[J]), Norm2(X - mu[J]) + extra), "Expand the square, cell by cell."
 )
 change = Sum((mass[k] - 2) * Norm2(g[k]), k)
 averaged = proof.step(
-    Eq(E(Sum(in_cell * (Norm2(g[k]) - 2 * g[k] @ (X - mu[k])), k)), change),
-    "On average, the cross term is the pull again.",
-    by=[g, mass],
+    Eq(E(extra), change), "On average, the cross term is the pull again.", by=[g, mass]
 )
 moved = proof.step(
     R(mu + g) <= R(mu) + change,
@@ -87,21 +80,21 @@ square = proof.step(ForAll((k, a), g[k, a] ** 2 >= 0), "Each coordinate adds a s
 zero = proof.step(
     ForAll((k, a), Eq(g[k, a], 0)), "So every pull is zero.", by=[each, square.one_term(a)]
 )
-balance = proof.step(
-    ForAll(k, Eq(E(in_cell * X) - mass[k] * mu[k], g[k])), "Write out the pull.", by=[g, mass]
-)
-proof.qed("Divide by the probability of the cell.", by=[zero, balance])
+proof.qed("Write out the pull, and divide by the probability of the cell.", by=[zero, g, mass])
 
 
 # Evidence
+LINE = impl.Finite([[0], [1], [5], [12]])
+
+
 def partition_means(law: impl.Finite, K: int) -> np.ndarray:
     """The cell means of every partition. An optimum is among them, so trying these is enough."""
-    cells = np.array(list(itertools.product(range(K), repeat=len(law.values))))
+    cells = impl.Finite(range(K)).iid(len(law.values)).values
     shares = (cells[:, None] == np.arange(K)[:, None]) * law.probabilities
     return shares @ law.values / np.maximum(shares.sum(axis=-1, keepdims=True), 1e-300)
 
 
-def clustered(law: impl.Finite, centres: ArrayLike, cells: ArrayLike) -> th.World:
+def clustered(centres: ArrayLike, cells: ArrayLike, law: impl.Finite = LINE) -> th.World:
     return th.World(
         law.probabilities,
         **{"K": len(centres), "p": law.values.shape[1], "X": law.values, "mu": centres, "J": cells},
@@ -110,9 +103,9 @@ def clustered(law: impl.Finite, centres: ArrayLike, cells: ArrayLike) -> th.Worl
     )
 
 
-def best_fit(law: impl.Finite, K: int) -> th.World:
+def best_fit(law: impl.Finite = LINE, K: int = 2) -> th.World:
     fits = impl.kmeans(law.values, partition_means(law, K), law.probabilities)
-    return clustered(law, fits.centres[fits.risk.argmin()], fits.cells[fits.risk.argmin()])
+    return clustered(fits.centres[fits.risk.argmin()], fits.cells[fits.risk.argmin()], law)
 
 
 @st.composite
@@ -123,8 +116,7 @@ def small_laws(draw: st.DrawFn) -> impl.Finite:
     )
 
 
-line = impl.Finite([[0], [1], [5], [12]])
-claim.example("Two centres for the points 0, 1, 5 and 12.", best_fit, law=line, K=2)
+claim.example("Two centres for the points 0, 1, 5 and 12.", best_fit)
 claim.search(
     "Up to four weighted points and three centres, against the means of every partition.",
     best_fit,
@@ -133,18 +125,12 @@ claim.search(
 )
 
 claim.counterexample(
-    optimal,
-    "The centres are 1 and 12.",
-    clustered,
-    law=line,
-    centres=[[1], [12]],
-    cells=[0, 0, 0, 1],
+    optimal, "The centres are 1 and 12.", clustered, centres=[[1], [12]], cells=[0, 0, 0, 1]
 )
 claim.counterexample(
     nearest,
     "The centres are the best ones, but the point 5 is put with 12.",
     clustered,
-    law=line,
     centres=[[2], [12]],
     cells=[0, 0, 1, 1],
 )
@@ -152,12 +138,8 @@ claim.near_miss(
     ForAll(k, Eq(mu[k], E(in_cell * X))),
     "There is no need to divide by the probability of the cell.",
     best_fit,
-    law=line,
-    K=2,
 )
-claim.near_miss(
-    ForAll(k, Eq(mass[k], 1 / K)), "The best cells are equally likely.", best_fit, law=line, K=2
-)
+claim.near_miss(ForAll(k, Eq(mass[k], 1 / K)), "The best cells are equally likely.", best_fit)
 
 # Remark
 lloyd = claim.remark(
@@ -173,11 +155,11 @@ lloyd.conclude(centred, final <= R(start))
 def descent(law: impl.Finite, start: ArrayLike) -> th.World:
     fit = impl.kmeans(law.values, start, law.probabilities)
     assert fit.converged, "The algorithm did not end."
-    return clustered(law, fit.centres, fit.cells).replace(start=start, final=fit.risk)
+    return clustered(fit.centres, fit.cells, law).replace(start=start, final=fit.risk)
 
 
 rectangle = {"law": impl.Finite([[0, 0], [0, 2], [4, 0], [4, 2]]), "start": [[1, 0], [1, 2]]}
-lloyd.example("From 0 and 1, it takes several steps.", descent, law=line, start=[[0], [1]])
+lloyd.example("From 0 and 1, it takes several steps.", descent, law=LINE, start=[[0], [1]])
 lloyd.search(
     "Two centres, started anywhere.",
     lambda law, start: descent(law, start[:, : law.values.shape[1]]),

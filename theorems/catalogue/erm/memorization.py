@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from theorems import Eq, ForAll, Implies, Indicator, Ne, P
+from theorems.theory.concentration import count_events
 
 ORDER = 5
 claim = th.Claim(
@@ -58,24 +59,27 @@ own = proof.step(
     ForAll(i, Eq(f_hat(X[i]), Y[i])), "Each input has only its own label.", by=[recalls, distinct]
 )
 perfect = proof.step(Eq(R_hat, 0), "So no training point is wrong.", by=[R_hat, own])
-hit = Indicator(Eq(X[j], X_new))
-hits = proof.let("hits", th.Sum(hit, j), "how many training inputs the fresh one repeats")
-counted = proof.step(ForAll(j, hit >= 0), "Each input adds 0 or 1 to that count.")
+hits, counted = count_events(
+    proof, "hits", Eq(X[j], X_new), j, "how many training inputs the fresh one repeats"
+)
 silent = proof.step(
-    th.And(hits >= 0, Implies(hits < 1, Eq(f_hat(X_new), 0))),
+    Implies(hits < 1, Eq(f_hat(X_new), 0)),
     "Without a hit, the table answers 0.",
-    by=[hits, counted.one_term(j), default],
+    by=[counted, default],
 )
 gap = Indicator(Ne(f_hat(X_new), Y_new)) - Indicator(Ne(Y_new, 0))
 worse = proof.step(
-    gap <= hits, "So it can do worse than the constant 0 only on a hit.", by=[silent]
+    gap <= hits, "So it can do worse than the constant 0 only on a hit.", by=[silent, counted]
 )
-better = proof.step(-hits <= gap, "Nor can it do better without one.", by=[silent])
+better = proof.step(-hits <= gap, "Nor can it do better without one.", by=[silent, counted])
 never = proof.step(Eq(th.E(hits), 0), "Each hit has probability 0.", by=[hits, continuous])
 proof.qed("Take expectations.", by=[perfect, worse.expected(), better.expected(), never, R, R0])
 
 
 # Evidence
+COIN, NOISY = impl.Finite([0, 1], [1 / 4, 3 / 4]), impl.NoisyThreshold(0.3, flip=0.1)
+
+
 def remembering(
     probability: np.ndarray | None,
     x: ArrayLike,
@@ -98,19 +102,11 @@ def remembering(
 
 
 def every_labelling(
-    inputs: ArrayLike = (0, 1),
-    fresh: ArrayLike = (2,),
-    labels: impl.Finite | None = None,
-    **options: Any,
+    inputs: ArrayLike = (0, 1), fresh: ArrayLike = (2,), labels: impl.Finite = COIN, **options: Any
 ) -> th.World:
-    labels = labels or impl.Finite([0, 1], [1 / 4, 3 / 4])
-    probability, y, x_new, y_new = impl.outcomes(
-        labels.iid(len(inputs)), impl.Finite(fresh), labels
-    )
+    training = labels.iid(len(inputs))
+    probability, y, x_new, y_new = impl.outcomes(training, impl.Finite(fresh), labels)
     return remembering(probability, inputs, y, x_new, y_new, **options)
-
-
-NOISY = impl.NoisyThreshold(0.3, flip=0.1)
 
 
 def uniform(rng: np.random.Generator, size: int) -> th.World:
@@ -153,18 +149,12 @@ claim.near_miss(2 * R <= 1, "The table is no worse than tossing a coin.", every_
     error stays at 0, and the error on 2,000 fresh points at that of always predicting 0."""
 )
 def no_progress(rng: np.random.Generator) -> th.Plot:
-    sizes, errors = 2 ** np.arange(1, 9), []
+    sizes, training, fresh = 2 ** np.arange(1, 9), [], []
     for size in sizes:
         train, test = NOISY.sample(rng, size), NOISY.sample(rng, 2000)
-        errors.append(
-            [
-                impl.empirical_risk(
-                    y, impl.lookup_table(train.X[:, None], train.y, x[:, None]), impl.zero_one_loss
-                )
-                for x, y in (train, test)
-            ]
-        )
-    training, fresh = np.transpose(errors)
+        for errors, (x, y) in [(training, train), (fresh, test)]:
+            answers = impl.lookup_table(train.X[:, None], train.y, x[:, None])
+            errors.append(impl.empirical_risk(y, answers, impl.zero_one_loss))
     return th.Plot(
         th.Dots("training error", sizes, training),
         th.Dots("error on fresh points", sizes, fresh),

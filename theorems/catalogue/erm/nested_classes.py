@@ -1,13 +1,12 @@
-import itertools
-from typing import Any
-
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import ForAll, Inf, Sup
+from theorems import ForAll, Inf
+from theorems.catalogue._shared.classifiers import TWO_INPUTS, every_sample, threshold_erm
+from theorems.theory.classes import PredictorClass, risk_symbols
 
 ORDER = 40
 claim = th.Claim(
@@ -21,31 +20,20 @@ claim = th.Claim(
 )
 
 # Statement
-F = th.Set("F", latex=r"\mathcal{F}", about="a class of predictors")
-G = th.Set("G", latex=r"\mathcal{G}", about="a larger class")
-f, g = th.Variable("f", over=F), th.Variable("g", over=G)
-R = th.Function("R", fixed=True, about="the risk")
-R_hat = th.Function("R_hat", about="the empirical risk, which depends on the sample")
-R_star = th.Real("R_star", fixed=True, about="the Bayes risk")
+small, large = PredictorClass(claim), PredictorClass(claim, name="G", about="a larger class")
+f, g, G = small.f, large.f, large.F
+R, R_hat, R_star = risk_symbols()
 
 
-def errors(name: str, member: th.Term) -> tuple[Any, ...]:
-    subscript = rf"_{{\mathcal{{{name}}}}}"
-    best, worst = Inf(R(member), member), Sup(abs(R_hat(member) - R(member)), member)
-    return (
-        claim.define(
-            f"A_{name}", best - R_star, f"the approximation error of {name}", latex="A" + subscript
-        ),
-        claim.define(
-            f"Delta_{name}",
-            worst,
-            f"the uniform deviation over {name}",
-            latex=r"\Delta" + subscript,
-        ),
-    )
+def errors(predictors: PredictorClass, name: str) -> tuple[th.Term, th.Term]:
+    index = rf"_{{\mathcal{{{name}}}}}"
+    gap, worst = Inf(R(predictors.f), predictors.f) - R_star, predictors.deviation(R_hat, R)
+    A = claim.define(f"A_{name}", gap, f"the approximation error of {name}", latex="A" + index)
+    about = f"the uniform deviation over {name}"
+    return A, claim.define(f"Delta_{name}", worst, about, latex=r"\Delta" + index)
 
 
-(A_F, Delta_F), (A_G, Delta_G) = errors("F", f), errors("G", g)
+(A_F, Delta_F), (A_G, Delta_G) = errors(small, "F"), errors(large, "G")
 nested = claim.assume("nested", ForAll(f, th.In(f, G)), "Every predictor of F belongs to G.")
 claim.conclude(A_G <= A_F, Delta_F <= Delta_G)
 
@@ -61,33 +49,23 @@ close = proof.step(
     by=[nested, Delta_G],
 )
 worst = proof.step(
-    Sup(abs(R_hat(f) - R(f)), f) <= Delta_G, "So that is above the supremum over F.", by=[close]
+    small.deviation(R_hat, R) <= Delta_G, "So that is above the supremum over F.", by=[close]
 )
 proof.qed("Subtract the Bayes risk from both infima.", by=[best, worst, A_F, A_G, Delta_F])
 
 # Evidence
-RULES = np.array(list(itertools.product([0, 1], repeat=2)))
+RULES = [[0, 0], [0, 1], [1, 0], [1, 1]]
+NOISY = impl.NoisyThreshold(0.34, flip=0.15)
 
 
-def every_sample(law: impl.FiniteJoint, small: ArrayLike, large: ArrayLike, n: int) -> th.World:
+def two_classes(law: impl.FiniteJoint, small: ArrayLike, large: ArrayLike, n: int) -> th.World:
     """The classes are sets of rows of RULES: the four classifiers on two inputs."""
-    samples, risks = law.points.iid(n), law.risk(RULES, impl.zero_one_loss)
-    x, y = law.decode(samples.values)
-    scores = impl.empirical_risk(y, RULES[:, x], impl.zero_one_loss).T
-    return th.World(
-        samples.probabilities, F=small, G=large, R=risks, R_hat=scores, R_star=risks.min()
-    )
-
-
-THRESHOLDS, NOISY = np.linspace(0, 1, 33), impl.NoisyThreshold(0.34, flip=0.15)
+    return every_sample(law, RULES, n).replace(F=small, G=large, f_hat=None)
 
 
 def thresholds(rng: np.random.Generator, size: int, n: int = 30) -> th.World:
-    x, y = NOISY.sample(rng, size, n)
-    scores = impl.erm(y, x[:, None, :] > THRESHOLDS[:, None], impl.zero_one_loss).scores
-    return th.World(
-        F=range(0, 33, 8), G=range(33), R=NOISY.risk(THRESHOLDS), R_hat=scores, R_star=NOISY.flip
-    )
+    drawn = threshold_erm(rng, size, n, np.linspace(0, 1, 33), NOISY)
+    return drawn.replace(F=range(0, 33, 8), G=range(33), R_star=NOISY.flip, f_hat=None)
 
 
 law = impl.FiniteJoint([[3 / 8, 1 / 8], [1 / 8, 3 / 8]])
@@ -95,36 +73,31 @@ constants = {"law": law, "small": [0, 3], "large": [0, 1, 2, 3], "n": 1}
 classes = st.lists(st.integers(0, 3), min_size=1, max_size=3)
 claim.example(
     "The two constant classifiers, against all four on two inputs; one training point.",
-    every_sample,
+    two_classes,
     **constants,
 )
 claim.search(
     "Nested classes of classifiers on two inputs, with every sample enumerated.",
-    lambda law, small, more, n: every_sample(law, small, small + more, n),
-    law=th.strategies.probabilities(4).map(lambda p: impl.FiniteJoint(p.reshape(2, 2))),
+    lambda law, small, more, n: two_classes(law, small, small + more, n),
+    law=TWO_INPUTS,
     small=classes,
     more=classes,
     n=st.integers(1, 3),
 )
 claim.simulate("5 thresholds among 33, on 30 noisy labels, checked on every draw.", thresholds)
 
+unrelated, no_better = constants | {"small": [1], "large": [0, 3]}, constants | {"large": [0, 2, 3]}
 claim.counterexample(
-    nested,
-    "G has more members than F, but lacks the best classifier.",
-    every_sample,
-    **constants | {"small": [1], "large": [0, 3]},
+    nested, "G has more members than F, but lacks the best classifier.", two_classes, **unrelated
 )
 claim.near_miss(
-    A_G < A_F,
-    "A strictly larger class approximates strictly better.",
-    every_sample,
-    **constants | {"large": [0, 2, 3]},
+    A_G < A_F, "A strictly larger class approximates strictly better.", two_classes, **no_better
 )
-claim.near_miss(Delta_G <= Delta_F, "The deviation falls too.", every_sample, **constants)
+claim.near_miss(Delta_G <= Delta_F, "The deviation falls too.", two_classes, **constants)
 claim.near_miss(
     A_G + 2 * Delta_G <= A_F + 2 * Delta_F,
     "The larger class has the better bound on the excess risk.",
-    every_sample,
+    two_classes,
     **constants,
 )
 

@@ -1,4 +1,3 @@
-import itertools
 from typing import Any
 
 import numpy as np
@@ -7,7 +6,8 @@ from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import And, Eq, Exp, ForAll, Implies, Log
+from theorems import And, Eq, Exp, ForAll, Implies, Indicator, Inf, Log
+from theorems.theory.convexity import convex, is_share
 
 ORDER = 20
 claim = th.Claim(
@@ -39,18 +39,11 @@ def separates(w: th.Term, b: th.Term) -> th.Formula:
     return ForAll(i, margin(w, b) > 0)
 
 
-mixed, weight = t * u + (1 - t) * v, And(t >= 0, t <= 1)
-
-
-def convex(loss: th.Term) -> th.Formula:
-    return ForAll((u, v, t), Implies(weight, loss(mixed) <= t * loss(u) + (1 - t) * loss(v)))
-
-
 def define_loss(name: str, term: th.Term, about: str, subscript: str) -> th.Term:
     return claim.define(name, term, about, of=u, latex=rf"\ell_{{\mathrm{{{subscript}}}}}")
 
 
-zero_one = define_loss("zero_one", th.Indicator(u <= 0), "the 0-1 loss at the margin u", "01")
+zero_one = define_loss("zero_one", Indicator(u <= 0), "the 0-1 loss at the margin u", "01")
 hinge = define_loss("hinge", th.Max(0, 1 - u), "the hinge loss", "hinge")
 logistic = define_loss("logistic", Log(1 + Exp(-u)) / Log(2), "the base-2 logistic loss", "log")
 H = claim.define("H", th.Mean(hinge(margin(w, b)), i), "the mean hinge loss", of=(w, b))
@@ -62,7 +55,7 @@ optimal = claim.assume(
 finds = ForAll((w, b), Implies(separates(w, b), separates(w_hat, b_hat)))
 not_convex = zero_one(0) > (zero_one(-1) + zero_one(1)) / 2
 above = ForAll(u, And(zero_one(u) <= hinge(u), zero_one(u) <= logistic(u)))
-claim.conclude(finds, not_convex, above, convex(hinge), convex(logistic))
+claim.conclude(finds, not_convex, above, convex(hinge, u, v, t), convex(logistic, u, v, t))
 claim.cite(
     "Where no hyperplane separates the points, finding one with the fewest errors is NP-hard.",
     "X. He and M. A. Little, An efficient, provably optimal algorithm for the 0-1 loss linear "
@@ -71,7 +64,7 @@ claim.cite(
 
 # Proof: the programme
 proof = claim.proof()
-gamma = proof.let("gamma", th.Inf(margin(w, b), i), "a hyperplane's least margin", of=(w, b))
+gamma = proof.let("gamma", Inf(margin(w, b), i), "a hyperplane's least margin", of=(w, b))
 least, clear = gamma(w, b), gamma(w, b) > 0
 attained = proof.step(
     ForAll((w, b), Implies(separates(w, b), clear)), "The least margin is one of them.", by=[gamma]
@@ -109,28 +102,25 @@ found = proof.step(finds, "So the answer separates if anything does.", by=[zero,
 corner = proof.step(
     ForAll(u, And(hinge(u) >= 0, hinge(u) >= 1 - u)), "The hinge lies above two lines.", by=[hinge]
 )
-chord = t * hinge(u) + (1 - t) * hinge(v)
+mixed, chord = t * u + (1 - t) * v, t * hinge(u) + (1 - t) * hinge(v)
 lines = proof.step(
-    ForAll((u, v, t), Implies(weight, And(chord >= 0, chord >= 1 - mixed))),
+    ForAll((u, v, t), Implies(is_share(t), And(chord >= 0, chord >= 1 - mixed))),
     "So do its chords.",
     by=[corner],
 )
-hinge_convex = proof.step(convex(hinge), "It is the larger of the two lines.", by=[lines, hinge])
+hinge_convex = proof.step(
+    convex(hinge, u, v, t), "It is the larger of the two lines.", by=[lines, hinge]
+)
 
 # Proof: the logistic loss
+increasing, of_sum = th.law("log-increasing"), th.law("exp-of-sum")
+above_tangent = th.law("exp-above-tangent")
 s = proof.let("s", Log(1 + Exp(-u)), "the logistic loss in base e", of=u)
-base = proof.step(
-    Log(2) > 0, "The logarithm is increasing.", by=[th.law("log-increasing").at(2, 1)]
-)
+base = proof.step(Log(2) > 0, "The logarithm is increasing.", by=[increasing.at(2, 1)])
 tall = proof.step(
     ForAll(u, And(s(u) >= 0, Implies(u <= 0, s(u) >= Log(2)))),
     "1 + exp(−u) is above 1, and at least 2 where u ≤ 0.",
-    by=[
-        s,
-        th.law("exp-above-tangent").at(-u),
-        th.law("log-increasing").at(1, 1 + Exp(-u)),
-        th.law("log-increasing").at(2, 1 + Exp(-u)),
-    ],
+    by=[s, above_tangent.at(-u), increasing.at(1, 1 + Exp(-u)), increasing.at(2, 1 + Exp(-u))],
 )
 rescaled = proof.step(
     ForAll(u, Eq(logistic(u), s(u) / Log(2))), "Change the base.", by=[logistic, s]
@@ -140,37 +130,36 @@ bounds = proof.step(
 )
 r = proof.let("r", Exp(-v) / (1 + Exp(-v)), "minus the slope of s", of=v)
 z = r(v) * (u - v)
+tangents = 1 + z + Exp(-v) * (1 + z + v - u)
 share = proof.step(ForAll(v, And(r(v) > 0, r(v) < 1)), "It lies between 0 and 1.", by=[r])
 first = proof.step(
-    ForAll((u, v), Exp(z) + Exp(-v) * Exp(z + v - u) >= 1 + z + Exp(-v) * (1 + z + v - u)),
+    ForAll((u, v), Exp(z) + Exp(-v) * Exp(z + v - u) >= tangents),
     "The exponential lies above its tangent at 0; use that twice.",
-    by=[th.law("exp-above-tangent").at(z), th.law("exp-above-tangent").at(z + v - u)],
+    by=[above_tangent.at(z), above_tangent.at(z + v - u)],
 )
 cancel = proof.step(
-    ForAll((u, v), Eq(1 + z + Exp(-v) * (1 + z + v - u), 1 + Exp(-v))),
-    "With this r, the terms in u − v cancel.",
-    by=[r],
+    ForAll((u, v), Eq(tangents, 1 + Exp(-v))), "With this r, the terms in u − v cancel.", by=[r]
 )
 product = proof.step(
     ForAll((u, v), 1 + Exp(-v) <= Exp(z) * (1 + Exp(-u))),
     "Collect the exponentials.",
-    by=[first, cancel, th.law("exp-of-sum").at(-v, z + v - u), th.law("exp-of-sum").at(z, -u)],
+    by=[first, cancel, of_sum.at(-v, z + v - u), of_sum.at(z, -u)],
 )
 logs = proof.step(
     ForAll((u, v), Log(1 + Exp(-v)) <= Log(Exp(z) * (1 + Exp(-u)))),
     "Take logarithms.",
-    by=[product, th.law("log-increasing").at(1 + Exp(-v), Exp(z) * (1 + Exp(-u)))],
+    by=[product, increasing.at(1 + Exp(-v), Exp(z) * (1 + Exp(-u)))],
 )
 tangent = proof.step(
     ForAll((u, v), s(v) <= z + s(u)), "So s lies above its tangents.", by=[logs, s]
 )
 s_convex = proof.step(
-    convex(s),
+    convex(s, u, v, t),
     "Average the tangent at the mixed point over u and v.",
     by=[tangent.at(u, mixed), tangent.at(v, mixed)],
 )
 logistic_convex = proof.step(
-    convex(logistic), "A positive factor keeps that.", by=[s_convex, rescaled, base]
+    convex(logistic, u, v, t), "A positive factor keeps that.", by=[s_convex, rescaled, base]
 )
 jump = proof.step(
     not_convex, "The 0-1 loss is 1 at 0, above the chord from −1 to 1.", by=[zero_one]
@@ -187,7 +176,7 @@ def hyperplane(
 ) -> th.World:
     """Rival slopes run to ±reach. With 1 they make every split of the square that any line makes,
     and with 2 every split of the 3 × 3 grid."""
-    slopes = list(itertools.product(range(-reach, reach + 1), repeat=2))
+    slopes = impl.Finite(range(-reach, reach + 1)).iid(2).values
     intercepts = np.arange(-2 * reach, 2 * reach) + 1 / 2
     return th.World(
         **{"n": len(y), "p": 2, "X": X, "y": y, "w_hat": slope, "b_hat": intercept},
@@ -198,22 +187,19 @@ def hyperplane(
     )
 
 
-def solved(X: ArrayLike, y: ArrayLike, **options: Any) -> th.World:
+def solved(y: ArrayLike, X: ArrayLike = CORNERS, **options: Any) -> th.World:
     fit = impl.separate(X, y)
     return hyperplane(X, y, fit.coef, fit.intercept, **options).replace(value=fit.hinge)
 
 
 def labelled(points: Any) -> th.World:
-    return solved([point[:2] for point in points], [point[2] for point in points], reach=2)
+    return solved([point[2] for point in points], [point[:2] for point in points], reach=2)
 
 
-grid_points = st.lists(
-    st.tuples(st.integers(-1, 1), st.integers(-1, 1), st.sampled_from([-1, 1])),
-    min_size=2,
-    max_size=6,
-)
-claim.example("AND: only the corner (1, 1) of the square is positive.", solved, X=CORNERS, y=AND)
-claim.exact("XOR, which no line separates.", solved, X=CORNERS, y=XOR)
+coordinate, label = st.integers(-1, 1), st.sampled_from([-1, 1])
+grid_points = st.lists(st.tuples(coordinate, coordinate, label), min_size=2, max_size=6)
+claim.example("AND: only the corner (1, 1) of the square is positive.", solved, y=AND)
+claim.exact("XOR, which no line separates.", solved, y=XOR)
 claim.search("Up to six points of a 3 × 3 grid, against 200 lines.", labelled, points=grid_points)
 
 claim.counterexample(
@@ -222,13 +208,13 @@ claim.counterexample(
     hyperplane,
     **{"X": CORNERS, "y": AND, "slope": [0, 0], "intercept": -1},
 )
-claim.near_miss(separates(w_hat, b_hat), "The answer always separates.", solved, X=CORNERS, y=XOR)
-claim.near_miss(convex(zero_one), "The 0-1 loss is convex.", solved, X=CORNERS, y=AND)
+claim.near_miss(separates(w_hat, b_hat), "The answer always separates.", solved, y=XOR)
+claim.near_miss(convex(zero_one, u, v, t), "The 0-1 loss is convex.", solved, y=AND)
 claim.near_miss(
     ForAll(u, zero_one(u) <= Log(1 + Exp(-u))),
     "The logistic loss is a bound in base e too.",
     solved,
-    **{"X": CORNERS, "y": AND},
+    y=AND,
 )
 
 # Remark
@@ -236,9 +222,7 @@ decides = claim.remark(
     "test", "So the value of the programme is a test: it is 0 exactly for separable data."
 )
 separable = decides.define(
-    "separable",
-    th.Inf(th.Indicator(margin(w_hat, b_hat) > 0), i),
-    "1 if the answer separates the points",
+    "separable", Inf(Indicator(margin(w_hat, b_hat) > 0), i), "1 if the answer separates the points"
 )
 decides.conclude(th.Iff(Eq(separable, 1), value <= 0))
 proof = decides.proof()
@@ -251,7 +235,7 @@ proof.qed(
 
 
 def tested(y: ArrayLike) -> th.World:
-    return solved(CORNERS, y).replace(separable=impl.separate(CORNERS, y).separable)
+    return solved(y).replace(separable=impl.separate(CORNERS, y).separable)
 
 
 def among_all(number: int) -> th.World:

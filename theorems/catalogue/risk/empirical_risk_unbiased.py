@@ -7,7 +7,10 @@ from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import E, Eq, ForAll, P, Var
+from theorems import E, Eq, P, Var
+from theorems.catalogue._shared.plots import histogram_bars
+from theorems.theory.concentration import chebyshev
+from theorems.theory.samples import Loss, Sample
 
 ORDER = 10
 claim = th.Claim(
@@ -21,21 +24,17 @@ claim = th.Claim(
 )
 
 # Statement
-n = th.Size("n", about="the size of the sample")
-i = th.Index("i", n)
-S = th.Vector("S", n, about="the sample")
-Z = th.Real("Z", about="a point from the distribution of interest")
+sample = Sample(claim)
+n, Z, loss = sample.n, sample.Z, Loss(sample)
 f = th.Real("f", about="a predictor")
-loss = th.Function("loss", fixed=True, latex=r"\ell", about="a predictor's loss at a point")
 epsilon = th.Real("epsilon", fixed=True, latex=r"\varepsilon", about="a margin")
 
-R = claim.define("R", E(loss(f, Z)), "the risk")
+R = loss.define_risk(f)
 v = claim.define("v", Var(loss(f, Z)), "the variance of the loss")
-R_hat = claim.define("R_hat", th.Mean(loss(f, S[i]), i), "the empirical risk")
+R_hat = loss.define_empirical_risk(f)
 
 fixed = claim.assume("fixed-predictor", th.Fixed(f), "The predictor is chosen before the sample.")
-one_law = claim.assume("one-law", ForAll(i, th.SameLaw(S[i], Z)), "Each point has the law of Z.")
-independent = claim.assume("independent", th.Independent(S), "The points are independent.")
+one_law, independent = sample.assume_one_law(), sample.assume_independent()
 positive = claim.assume("positive-margin", epsilon > 0, "The margin is positive.")
 
 unbiased, variance = Eq(E(R_hat), R), Eq(Var(R_hat), v / n)
@@ -52,21 +51,19 @@ spread = proof.step(
     "Independent terms have no covariance, which leaves n terms of v/n² each.",
     by=[R_hat, v, fixed, one_law, independent],
 )
-markov = proof.step(
-    epsilon**2 * th.Indicator(far) <= (R_hat - R) ** 2,
-    "Where the estimate is off by ε, its squared error is at least ε².",
-    by=[positive],
-)
+tail = chebyshev(proof, R_hat - R, epsilon, by=[positive])
 proof.qed(
-    "Take expectations: the mean squared error is the variance.",
-    by=[markov.expected(), mean, spread, positive],
+    "Take expectations: the mean squared error is the variance.", by=[tail, mean, spread, positive]
 )
 
 
 # Evidence
+COIN = impl.Finite([0, 1])
+
+
 def guessing(
     probability: np.ndarray,
-    sample: np.ndarray,
+    labels: np.ndarray,
     guess: ArrayLike,
     label: np.ndarray,
     law: impl.Finite,
@@ -75,39 +72,37 @@ def guessing(
     """A constant guess, scored by squared loss on labels that are meant to follow `law`."""
     return th.World(
         probability,
-        n=sample.shape[1],
-        S=sample,
+        n=labels.shape[1],
+        S=labels,
         Z=label,
         f=guess,
         epsilon=margin,
         loss=lambda guess, y: impl.squared_loss(y, guess),
         R=law.risk(guess, impl.squared_loss) if np.ndim(guess) == 0 else None,
-        R_hat=impl.empirical_risk(sample, np.asarray(guess)[..., None], impl.squared_loss),
+        R_hat=impl.empirical_risk(labels, np.asarray(guess)[..., None], impl.squared_loss),
     )
 
 
-def iid(law: impl.Finite, n: int, guess: float, margin: float) -> th.World:
+def iid(law: impl.Finite = COIN, n: int = 2, guess: float = 0, margin: float = 1 / 2) -> th.World:
     samples = law.iid(n)
     return guessing(samples.probabilities, samples.values, guess, samples.values[:, 0], law, margin)
 
 
-def one_coin(sample: Callable[..., Any], guess: Callable[..., Any]) -> th.World:
+def one_coin(sample: Callable[..., Any], guess: Callable[..., Any] = lambda toss: 0) -> th.World:
     """The sample and the guess are functions of one coin; Z is another."""
-    probability, toss, label = impl.outcomes(coin, coin)
-    return guessing(probability, np.stack(sample(toss), axis=1), guess(toss), label, coin, 1 / 2)
+    probability, toss, label = impl.outcomes(COIN, COIN)
+    return guessing(probability, np.stack(sample(toss), axis=1), guess(toss), label, COIN, 1 / 2)
 
 
-def thresholds(rng: np.random.Generator, size: int) -> th.World:
+def thresholds(rng: np.random.Generator, size: int, n: int = 30) -> th.World:
     law = impl.NoisyThreshold(0.5, flip=0.1)
-    x, y = law.sample(rng, size, 30)
+    x, y = law.sample(rng, size, n)
     risk = law.risk(0.7)
     error = impl.empirical_risk(y, x > 0.7, impl.zero_one_loss)
-    return th.World(n=30, f=0.7, epsilon=0.1, R=risk, v=risk * (1 - risk), R_hat=error)
+    return th.World(n=n, f=0.7, epsilon=0.1, R=risk, v=risk * (1 - risk), R_hat=error)
 
 
-coin = impl.Finite([0, 1])
-two_tosses = {"law": coin, "n": 2, "guess": 0, "margin": 1 / 2}
-claim.example("Always guess 0 for a fair coin, and score that on two tosses.", iid, **two_tosses)
+claim.example("Always guess 0 for a fair coin, and score that on two tosses.", iid, n=2)
 claim.search(
     "Constant guesses on small laws, with every sample enumerated.",
     iid,
@@ -130,22 +125,16 @@ claim.counterexample(
     "The sample is always 1, although the coin is fair.",
     one_coin,
     sample=lambda toss: [1 + 0 * toss],
-    guess=lambda toss: 0,
 )
 claim.counterexample(
     independent,
     "The second point repeats the first, so the variance is not halved.",
     one_coin,
     sample=lambda toss: [toss, toss],
-    guess=lambda toss: 0,
 )
-claim.counterexample(
-    positive, "Every estimate is off by at least −1.", iid, **two_tosses | {"margin": -1}
-)
-claim.near_miss(Eq(Var(R_hat), v / n**2), "The variance falls as 1/n².", iid, **two_tosses)
-claim.near_miss(
-    P(far) <= v / (2 * n * epsilon**2), "The tail bound can be halved.", iid, **two_tosses
-)
+claim.counterexample(positive, "Every estimate is off by at least −1.", iid, margin=-1)
+claim.near_miss(Eq(Var(R_hat), v / n**2), "The variance falls as 1/n².", iid, n=2)
+claim.near_miss(P(far) <= v / (2 * n * epsilon**2), "The tail bound can be halved.", iid, n=2)
 
 
 @claim.figure(
@@ -156,14 +145,10 @@ claim.near_miss(
     start=20,
 )
 def histogram(rng: np.random.Generator, n: int) -> th.Plot:
-    law = impl.NoisyThreshold(0.5, flip=0.1)
-    x, y = law.sample(rng, 4000, n)
-    errors, counts = np.unique(
-        impl.empirical_risk(y, x > 0.7, impl.zero_one_loss), return_counts=True
-    )
+    drawn = thresholds(rng, 4000, n).values
     return th.Plot(
-        th.Bars("simulated samples", errors, counts / 4000),
-        th.Line("risk R", law.risk(0.7), [0, 0.45]),
+        histogram_bars("simulated samples", drawn["R_hat"]),
+        th.Line("risk R", drawn["R"], [0, 0.45]),
         x="empirical risk",
         y="share of samples",
     )
