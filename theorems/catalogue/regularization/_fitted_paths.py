@@ -121,13 +121,7 @@ def outcomes(tables: Sequence[dict[str, Any]], lams: Sequence[float]) -> dict[st
     values = {name: np.concatenate([each[name] for each in tables]) for name in tables[0]}
     count, size = values["R_hat"].shape
     ones = np.ones(count, dtype=int)
-    return values | {
-        "F": range(size),
-        "lam": lams[1],
-        "mu": lams[0],
-        "f_lam": ones,
-        "f_mu": 0 * ones,
-    }
+    return dict(values, F=range(size), lam=lams[1], mu=lams[0], f_lam=ones, f_mu=0 * ones)
 
 
 def equally_likely(values: dict[str, Any]) -> th.World:

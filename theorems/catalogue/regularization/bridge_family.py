@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 import theorems as th
 from impl import penalties
 from theorems import And, Eq, Exp, ForAll, Iff, Implies, Log, Ne, law
+from theorems.theory.convexity import below_chord, convex, is_share
 
 ORDER = 40
 claim = th.Claim(
@@ -41,18 +42,17 @@ minimiser = claim.assume(
     "minimiser", ForAll((v, b), Q(v, prox(v)) <= Q(v, b)), "The map gives a global minimiser."
 )
 
-mix, is_share = t * a + (1 - t) * b, And(t >= 0, t <= 1)
-below_chord = h(mix) <= t * h(a) + (1 - t) * h(b)
 is_l1, is_ridge = ForAll(b, Eq(power(1, b), abs(b))), ForAll(b, Eq(power(2, b), b**2))
-convex = Iff(gamma >= 1, ForAll((a, b, t), Implies(is_share, below_chord)))
+convex_from_one = Iff(gamma >= 1, convex(h, a, b, t))
 held = ForAll(v, Implies(abs(v) <= tau, Eq(prox(v), 0)))
 sparse = Implies(gamma <= 1, And(tau > 0, held))
 dense = Implies(gamma > 1, ForAll(v, Implies(Ne(v, 0), Ne(prox(v), 0))))
-claim.conclude(is_l1, is_ridge, convex, sparse, dense)
+claim.conclude(is_l1, is_ridge, convex_from_one, sparse, dense)
 
 # Proof
 proof = claim.proof()
 of_sum, of_log, tangent = law("exp-of-sum"), law("exp-of-log"), law("exp-above-tangent")
+exp_rises, log_tangent = law("exp-increasing"), law("log-below-tangent")
 u, w = th.Variable("u"), th.Variable("w")
 r = proof.let("r", Exp((gamma - 1) * Log(u)), "the penalty for each unit of size", of=u)
 factored = proof.step(
@@ -62,46 +62,31 @@ factored = proof.step(
 )
 positive = proof.step(ForAll(u, r(u) > 0), "An exponential is positive.", by=[r])
 l1 = proof.step(is_l1, "The first power is L1.", by=[power, of_log.at(abs(b))])
-ridge = proof.step(
-    is_ridge,
-    "The second is ridge.",
-    by=[power, of_sum.at(Log(abs(b)), Log(abs(b))), of_log.at(abs(b))],
-)
+doubled = of_sum.at(Log(abs(b)), Log(abs(b)))
+ridge = proof.step(is_ridge, "The second is ridge.", by=[power, doubled, of_log.at(abs(b))])
 
 ratio = Log(w) - Log(u)
 logs = proof.step(
     ForAll((u, w), Implies(And(u > 0, w > 0), w * ratio >= w - u)),
     "The logarithm is below its tangent at 1.",
-    by=[law("log-below-tangent").at(u / w)],
+    by=[log_tangent.at(u / w)],
 )
 rates = proof.step(
     ForAll((u, w), r(w) >= r(u) * (1 + (gamma - 1) * ratio)),
     "The exponential is above its tangent at 0.",
     by=[r, of_sum.at((gamma - 1) * Log(u), (gamma - 1) * ratio), tangent.at((gamma - 1) * ratio)],
 )
-bernoulli = proof.step(
-    ForAll(
-        (u, w), Implies(And(gamma >= 1, u > 0, w >= 0), w * r(w) >= r(u) * (u + gamma * (w - u)))
-    ),
-    "Together they put the power above its tangents, for γ ≥ 1.",
-    by=[logs, rates, positive.at(u)],
-)
-mean_size = t * abs(a) + (1 - t) * abs(b)
-triangle = proof.step(
-    ForAll((a, b, t), Implies(is_share, abs(mix) <= mean_size)), "The size is convex."
-)
 supported = proof.step(
     ForAll((u, w), Implies(And(gamma >= 1, u > 0), h(w) >= r(u) * (u + gamma * (abs(w) - u)))),
-    "So the penalty is above the tangent at any size.",
-    by=[bernoulli.at(u, abs(w)), factored.at(w)],
+    "Together they put the penalty above its tangent at any size, for γ ≥ 1.",
+    by=[logs.at(u, abs(w)), rates.at(u, abs(w)), positive.at(u), factored.at(w)],
 )
-mixed = t * h(a) + (1 - t) * h(b)
+mix, mean_size = t * a + (1 - t) * b, t * abs(a) + (1 - t) * abs(b)
+triangle = proof.step(convex(abs, a, b, t), "The size is convex.")
+mixed, within = t * h(a) + (1 - t) * h(b), And(Ne(u, 0), abs(u) <= mean_size)
 averaged = proof.step(
-    ForAll(
-        (u, a, b, t),
-        Implies(And(gamma >= 1, is_share, Ne(u, 0), abs(u) <= mean_size), h(u) <= mixed),
-    ),
-    "Average that bound at two points.",
+    ForAll((u, a, b, t), Implies(And(gamma >= 1, is_share(t), within), h(u) <= mixed)),
+    "Average the tangent's bound at two points.",
     by=[supported.at(abs(u), a), supported.at(abs(u), b), positive.at(abs(u)), factored.at(u)],
 )
 dear = proof.step(
@@ -110,19 +95,20 @@ dear = proof.step(
     by=[h, power],
 )
 least = proof.step(
-    ForAll((u, a, b, t), Implies(And(is_share, Eq(u, 0)), h(u) <= mixed)),
+    ForAll((u, a, b, t), Implies(And(is_share(t), Eq(u, 0)), h(u) <= mixed)),
     "So a mixture that is 0 is below its chord too.",
     by=[dear.at(u), dear.at(a), dear.at(b)],
 )
 chords = proof.step(
-    ForAll((a, b, t), Implies(And(gamma >= 1, is_share), below_chord)),
+    ForAll((a, b, t), Implies(And(gamma >= 1, is_share(t)), below_chord(h, a, b, t))),
     "So the penalty is convex.",
     by=[averaged.at(mix, a, b, t), least.at(mix, a, b, t), triangle.at(a, b, t)],
 )
+
 steep = proof.step(
     ForAll(u, Implies(And(gamma <= 1, u > 0, u <= 1), r(u) >= 1 + (1 - gamma) * (1 - u))),
     "For γ ≤ 1, a small size costs at least as much as under L1.",
-    by=[r, tangent.at((gamma - 1) * Log(u)), law("log-below-tangent").at(u)],
+    by=[r, tangent.at((gamma - 1) * Log(u)), log_tangent.at(u)],
 )
 ends = proof.step(
     And(Eq(h(0), 0), Eq(h(1), 1)), "The penalty is 0 at 0, and 1 at 1.", by=[h, power]
@@ -132,28 +118,30 @@ bulges = proof.step(
     "So for γ < 1 it is above the chord between them.",
     by=[steep.at(half), factored.at(half), ends],
 )
+each_chord = proof.step(
+    ForAll((a, b, t), Implies(And(convex(h, a, b, t), is_share(t)), below_chord(h, a, b, t))),
+    "Convexity is about every chord.",
+)
+exactly = proof.step(
+    convex_from_one,
+    "So that one rules it out, and it holds exactly from γ = 1 on.",
+    by=[each_chord.at(1, 0, half), bulges, chords],
+)
+
 short = proof.step(
     ForAll(b, Implies(And(gamma <= 1, abs(b) <= 1), h(b) >= abs(b))),
-    "And up to size 1 it is at least L1.",
+    "For γ ≤ 1, up to size 1 the penalty is at least L1.",
     by=[steep.at(abs(b)), factored.at(b), positive.at(abs(b))],
 )
 cornered = proof.step(
-    ForAll(
-        (u, b),
-        Implies(And(gamma <= 1, u <= s, u <= half, Ne(b, 0)), u * abs(b) < b**2 / 2 + s * h(b)),
-    ),
+    ForAll((u, b), Implies(And(gamma <= 1, u <= tau, Ne(b, 0)), u * abs(b) < b**2 / 2 + s * h(b))),
     "So a small input gains less than the penalty up to size 1, and than the square beyond.",
-    by=[short.at(b), dear.at(b), step],
-)
-loses = proof.step(
-    ForAll(
-        (v, b), Implies(And(gamma <= 1, abs(v) <= s, abs(v) <= half, Ne(b, 0)), Q(v, 0) < Q(v, b))
-    ),
-    "So 0 beats every other point.",
-    by=[cornered.at(abs(v), b), Q, ends],
+    by=[short.at(b), dear.at(b), tau, step],
 )
 zeroed = proof.step(
-    sparse, "So it is the minimiser.", by=[loses.at(v, prox(v)), minimiser.at(v, 0), tau, step]
+    sparse,
+    "So 0 beats every other point, and is the minimiser.",
+    by=[cornered.at(abs(v), prox(v)), minimiser.at(v, 0), Q, ends, tau, step],
 )
 
 reach = proof.let(
@@ -169,28 +157,20 @@ small = proof.step(
     "It is positive.",
     by=[near, reach],
 )
-solved = proof.step(
-    ForAll(w, Implies(And(gamma > 1, w > 0), r(Exp(Log(w) / (gamma - 1))) <= w)),
+flat = And(gamma > 1, u > 0)
+undone = proof.step(
+    ForAll((u, w), Implies(And(flat, w > 0, Log(u) <= Log(w) / (gamma - 1)), r(u) <= w)),
     "Undo the power.",
-    by=[r, of_log.at(w), law("exp-increasing").at((gamma - 1) * (Log(w) / (gamma - 1)), Log(w))],
+    by=[r, of_log.at(w), exp_rises.at((gamma - 1) * Log(u), Log(w))],
 )
-at_reach = proof.step(
-    ForAll(u, Implies(And(gamma > 1, u > 0), s * r(reach(u)) <= u / 2)),
-    "So the penalty does take half the gain at ρ.",
-    by=[solved.at(u / (2 * s)), reach, step],
-)
-rising = proof.step(
-    ForAll((u, w), Implies(And(gamma > 1, u > 0, u <= w), r(u) <= r(w))),
-    "For γ > 1 the rate grows with the size.",
-    by=[rates.at(u, w), positive.at(u), law("log-increasing").at(u, w)],
-)
+in_logs = law("log-increasing").at(near(u), reach(u))
 cheap = proof.step(
-    ForAll(u, Implies(And(gamma > 1, u > 0), s * r(near(u)) <= u / 2)),
-    "So at δ it takes no more.",
-    by=[at_reach.at(u), rising.at(near(u), reach(u)), small.at(u), step],
+    ForAll(u, Implies(flat, s * r(near(u)) <= u / 2)),
+    "So at δ the penalty takes at most half the gain.",
+    by=[undone.at(near(u), u / (2 * s)), in_logs, small.at(u), reach, step],
 )
 pays = proof.step(
-    ForAll(u, Implies(And(gamma > 1, u > 0), Q(u, near(u)) < Q(u, 0))),
+    ForAll(u, Implies(flat, Q(u, near(u)) < Q(u, 0))),
     "So moving that far from 0 pays.",
     by=[cheap, small, factored.at(near(u)), Q, ends],
 )
@@ -208,17 +188,6 @@ downwards = proof.step(
     by=[pays.at(-v), mirror.at(v, -near(-v)), mirror.at(v, 0), minimiser.at(v, -near(-v))],
 )
 moved = proof.step(dense, "So it is not 0.", by=[upwards.at(v), downwards.at(v)])
-all_chords = ForAll((a, b, t), Implies(is_share, below_chord))
-each_chord = proof.step(
-    ForAll((a, b, t), Implies(And(all_chords, is_share), below_chord)),
-    "Convexity is about every chord.",
-)
-only_then = proof.step(
-    Implies(all_chords, gamma >= 1),
-    "So that one rules it out.",
-    by=[each_chord.at(1, 0, half), bulges],
-)
-exactly = proof.step(convex, "So convexity holds exactly from γ = 1 on.", by=[chords, only_then])
 proof.qed("These are the five parts.", by=[l1, ridge, exactly, zeroed, moved])
 
 
@@ -258,13 +227,7 @@ claim.search(
     gamma=th.strategies.fractions(1 / 4, 4),
     s=th.strategies.fractions(1 / 4, 2),
 )
-claim.counterexample(
-    step,
-    "At step 0 nothing moves, so only 0 goes to 0.",
-    bridge,
-    gamma=1,
-    s=0,
-)
+claim.counterexample(step, "At step 0 nothing moves, so only 0 goes to 0.", bridge, gamma=1, s=0)
 claim.counterexample(
     minimiser,
     "A solver for γ = 3/2 rounds what is small to 0.",
@@ -311,10 +274,9 @@ def thresholding_rule(rng: np.random.Generator, gamma: float) -> th.Plot:
     points = np.linspace(-4, 4, 201)
     outputs = penalties.Bridge(gamma).prox(points, 1)
     jumps = 1 + np.flatnonzero(np.diff(outputs) > 1 / 4)
+    broken = np.insert(points, jumps, points[jumps]), np.insert(outputs, jumps, np.nan)
     return th.Plot(
-        th.Line(
-            "bridge", np.insert(points, jumps, points[jumps]), np.insert(outputs, jumps, np.nan)
-        ),
+        th.Line("bridge", *broken),
         th.Line("no penalty", [-4, 4], [-4, 4]),
         x="input v",
         y="proximal point",

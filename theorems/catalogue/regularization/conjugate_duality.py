@@ -5,20 +5,12 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
-import impl
 import theorems as th
-from impl.penalties import (
-    L0,
-    L1,
-    Bridge,
-    ElasticNet,
-    Fused,
-    Group,
-    InfConvolution,
-    Ridge,
-    TraceNorm,
-)
+from impl import penalties as pen
+from impl.penalties import L1, Penalty, Ridge
 from theorems import And, Eq, Exists, ForAll, Implies
+from theorems.catalogue._shared.proximal import neighbours
+from theorems.theory.convexity import below_chord
 
 ORDER = 160
 claim = th.Claim(
@@ -57,8 +49,7 @@ shared = claim.define(
 
 
 def is_convex(h: th.Term) -> th.Formula:
-    chord = h(t * x + (1 - t) * y) <= t * h(x) + (1 - t) * h(y)
-    return ForAll((x, y, t), Implies(And(t > 0, t < 1), chord))
+    return ForAll((x, y, t), Implies(And(t > 0, t < 1), below_chord(h, x, y, t)))
 
 
 def surrounds(h: th.Term) -> th.Formula:
@@ -103,50 +94,48 @@ def world(f: Any, g: Any, v: ArrayLike, points: np.ndarray, slopes: np.ndarray) 
     )
 
 
-def meeting(
-    f: impl.penalties.Penalty,
-    g: impl.penalties.Penalty,
-    start: np.ndarray,
-    gradient: Callable[..., Any],
-) -> th.World:
+def meeting(f: Penalty, g: Penalty, start: ArrayLike, gradient: Callable[..., Any]) -> th.World:
     """Builds v from a point and a slope of each penalty there, so both optima are on trial."""
     point = f.prox(start, 1)
     slope = start - point
     v = slope + gradient(point)
-    moves = np.kron([[-1 / 2], [1 / 2]], np.eye(len(v)))
-    around = np.vstack([0 * v, moves])
+    around = np.vstack([0 * v, neighbours(0 * v, 1 / 2)])
     return world(f, g, v, point + around, slope + around).replace(
         joint=(f + g).conjugate(v), shared=f.conjugate(slope) + g.conjugate(v - slope)
     )
 
 
-CHAIN, SQUARE = Fused([(0, 1), (1, 2), (2, 3)]), TraceNorm((2, 2))
-NORMS = [L1(), Group([[0, 2], [1]]), Group([[0, 1, 2], [2, 3]]), CHAIN, SQUARE, CHAIN + 0.5 * L1()]
-OTHERS = [Bridge(1), Bridge(3), ElasticNet(1 / 4), InfConvolution(L1(), 2 * Ridge()), 3 * Ridge()]
+CHAIN, SQUARE = pen.Fused([(0, 1), (1, 2), (2, 3)]), pen.TraceNorm((2, 2))
+GROUPS, OVERLAPPING = pen.Group([[0, 2], [1]]), pen.Group([[0, 1, 2], [2, 3]])
+HUBER, SPARSE_CHAIN = pen.InfConvolution(L1(), 2 * Ridge()), CHAIN + 0.5 * L1()
+OTHERS = [pen.Bridge(1), pen.Bridge(3), pen.ElasticNet(1 / 4), HUBER, 3 * Ridge()]
 SMOOTH = {
     "ridge": (0.75 * Ridge(), lambda b: 1.5 * b),
-    "a bridge": (0.5 * Bridge(1.5), lambda b: 0.75 * np.sign(b) * np.sqrt(np.abs(b))),
+    "a bridge": (0.5 * pen.Bridge(1.5), lambda b: 0.75 * np.sign(b) * np.sqrt(np.abs(b))),
 }
 
 
-def with_smooth(f: impl.penalties.Penalty, smooth: str, start: ArrayLike) -> th.World:
+def with_smooth(f: Penalty, smooth: str, start: ArrayLike) -> th.World:
     g, gradient = SMOOTH[smooth]
-    return meeting(f, g, np.asarray(start, dtype=float), gradient).within(1e-6)
+    return meeting(f, g, start, gradient).within(1e-6)
 
 
 def net() -> th.World:
-    return meeting(L1(), Ridge(), np.array([2.0]), lambda b: 2 * b)
+    return meeting(L1(), Ridge(), [2], lambda b: 2 * b)
 
 
 claim.example("For |x| + x² at v = 3, L1 takes the slope 1 and ridge takes 2.", net)
 claim.search(
     "Penalties with closed forms, each plus ridge.",
     with_smooth,
-    f=st.sampled_from([*NORMS[:2], SQUARE, *OTHERS]),
+    f=st.sampled_from([L1(), GROUPS, SQUARE, *OTHERS]),
     smooth="ridge",
     start=th.strategies.arrays(4, denominator=2),
 )
-for penalty, name in [(NORMS[2], "Overlapping groups"), (NORMS[5], "The fused penalty with L1")]:
+for penalty, name in [
+    (OVERLAPPING, "Overlapping groups"),
+    (SPARSE_CHAIN, "The fused penalty with L1"),
+]:
     for smooth in SMOOTH:
         claim.exact(
             f"{name}, plus {smooth}.", with_smooth, f=penalty, smooth=smooth, start=[3, 2, -2, 4]
@@ -164,17 +153,13 @@ def step_down(b: np.ndarray) -> np.ndarray:
 
 
 claim.counterexample(
-    convex,
-    "L0 + x² at v = 2 gives 0 against 1.",
-    world,
-    **{"f": L0(), "g": Ridge(), "v": [2], "points": GRID, "slopes": GRID},
+    convex, "L0 + x² at v = 2 gives 0 against 1.", lambda: world(pen.L0(), Ridge(), [2], GRID, GRID)
 )
 claim.counterexample(
     interiors,
     "f is finite only at 0, and g is ∞ below 0, 1 at 0 and 0 above. That gives −1 against 0: "
     "f* is 0 everywhere, and g* is never negative.",
-    world,
-    **{"f": only_zero, "g": step_down, "v": [0], "points": GRID, "slopes": GRID[:5]},
+    lambda: world(only_zero, step_down, [0], GRID, GRID[:5]),
 )
 claim.near_miss(Eq(joint, f_star(v) + g_star(v)), "The conjugates add up.", net)
 claim.near_miss(Eq(joint, f_star(v / 2) + g_star(v / 2)), "Equal shares will do.", net)
@@ -207,7 +192,7 @@ proof.qed(
 )
 
 
-def sloped(f: impl.penalties.Penalty, start: ArrayLike, stretch: float = 1) -> th.World:
+def sloped(f: Penalty, start: ArrayLike, stretch: float = 1) -> th.World:
     """Stretches a slope on the edge of the conjugate's domain. Far points test the bound."""
     point = f.prox(start, 1)
     v = stretch * (start - point)
@@ -220,7 +205,7 @@ ball.example("At the slope 1, the conjugate of |x| is still 0.", sloped, f=L1(),
 ball.search(
     "Norms and seminorms, at slopes just inside and just outside the domain.",
     sloped,
-    f=st.sampled_from(NORMS),
+    f=st.sampled_from([L1(), GROUPS, OVERLAPPING, CHAIN, SQUARE, SPARSE_CHAIN]),
     start=th.strategies.arrays(4),
     stretch=st.sampled_from([1 / 2, 0.99, 1.01, 2]),
 )

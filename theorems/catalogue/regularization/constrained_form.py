@@ -9,6 +9,8 @@ import impl
 import theorems as th
 from impl import penalties
 from theorems import And, Eq, Exists, ForAll, Implies
+from theorems.catalogue._shared.proximal import neighbours
+from theorems.theory.convexity import convex, is_share, minimises, penalised
 
 ORDER = 20
 claim = th.Claim(
@@ -48,14 +50,8 @@ lam_star = claim.define(
     latex=r"\lambda^{*}",
 )
 
-
-def convex(h: th.Term) -> th.Formula:
-    below_chord = h(t * a + (1 - t) * b) <= t * h(a) + (1 - t) * h(b)
-    return ForAll((a, b, t), Implies(And(t >= 0, t <= 1), below_chord))
-
-
-convex_risk = claim.assume("convex-risk", convex(R_hat), "The empirical risk is convex.")
-convex_penalty = claim.assume("convex-penalty", convex(Omega), "The penalty is convex.")
+convex_risk = claim.assume("convex-risk", convex(R_hat, a, b, t), "The empirical risk is convex.")
+convex_penalty = claim.assume("convex-penalty", convex(Omega, a, b, t), "The penalty is convex.")
 slater = claim.assume(
     "slater", Omega(beta_0) < c, "Slater's condition: some point is strictly under the budget."
 )
@@ -66,23 +62,16 @@ best = claim.assume(
     "Nothing within the budget has a smaller error.",
 )
 
-
-def minimises(weight: th.Term) -> th.Formula:
-    return ForAll(f, R_hat(beta_hat) + weight * Omega(beta_hat) <= R_hat(f) + weight * Omega(f))
-
-
-some_weight = Exists(lam, And(lam >= 0, minimises(lam)))
+best_at_lam = minimises(penalised(R_hat, Omega, lam), beta_hat, f)
+some_weight = Exists(lam, And(lam >= 0, best_at_lam))
 claim.conclude(some_weight)
 
 # Proof
 proof = claim.proof()
-costly = proof.step(
-    ForAll(b, Implies(Omega(b) < c, price(b) >= 0)),
-    "Under the budget nothing beats the fit, so no price is negative.",
-    by=[price, best],
-)
 non_negative = proof.step(
-    lam_star >= 0, "So the lowest price exists, and is not negative.", by=[lam_star, costly, slater]
+    lam_star >= 0,
+    "Under the budget nothing beats the fit, so the lowest price exists and is not negative.",
+    by=[lam_star, price, best, slater],
 )
 share = proof.let(
     "share",
@@ -92,23 +81,17 @@ share = proof.let(
     latex=r"\tau",
 )
 tau, straddle = share(a, b), And(Omega(b) < c, c < Omega(a))
+meets = And(is_share(tau), Eq(tau * Omega(a) + (1 - tau) * Omega(b), c))
 balanced = proof.step(
-    ForAll(
-        (a, b),
-        Implies(straddle, And(tau >= 0, tau <= 1, Eq(tau * Omega(a) + (1 - tau) * Omega(b), c))),
-    ),
+    ForAll((a, b), Implies(straddle, meets)),
     "A point over the budget and one under it can be mixed to meet it.",
     by=[share],
 )
-mixed = t * R_hat(a) + (1 - t) * R_hat(b)
-mixture, is_share = t * a + (1 - t) * b, And(t >= 0, t <= 1)
+within = And(is_share(t), t * Omega(a) + (1 - t) * Omega(b) <= c)
 affordable = proof.step(
-    ForAll(
-        (a, b, t),
-        Implies(And(is_share, t * Omega(a) + (1 - t) * Omega(b) <= c), R_hat(beta_hat) <= mixed),
-    ),
+    ForAll((a, b, t), Implies(within, R_hat(beta_hat) <= t * R_hat(a) + (1 - t) * R_hat(b))),
     "By convexity, a mixture has at most the mixed penalty and the mixed error.",
-    by=[convex_penalty.at(a, b, t), convex_risk.at(a, b, t), best.at(mixture)],
+    by=[convex_penalty.at(a, b, t), convex_risk.at(a, b, t), best.at(t * a + (1 - t) * b)],
 )
 chord = proof.step(
     ForAll((a, b), Implies(straddle, R_hat(beta_hat) <= tau * R_hat(a) + (1 - tau) * R_hat(b))),
@@ -136,18 +119,15 @@ off_budget = proof.step(
     "So no rival over or under the budget is a better buy.",
     by=[capped, lowest, price],
 )
-supported = proof.step(
-    ForAll(f, no_better_buy), "Nor is one just on it.", by=[off_budget, best.at(f), non_negative]
-)
-penalised = proof.step(
-    minimises(lam_star),
-    "The fit spends at most the budget.",
-    by=[supported, feasible, non_negative],
+best_buy = proof.step(
+    minimises(penalised(R_hat, Omega, lam_star), beta_hat, f),
+    "Nor is one just on it, and the fit spends at most the budget.",
+    by=[off_budget, best.at(f), feasible, non_negative],
 )
 any_will_do = proof.step(
-    ForAll(lam, Implies(And(lam >= 0, minimises(lam)), some_weight)), "One such weight is enough."
+    ForAll(lam, Implies(And(lam >= 0, best_at_lam), some_weight)), "One such weight is enough."
 )
-proof.qed("Take the lowest price.", by=[any_will_do.at(lam_star), penalised, non_negative])
+proof.qed("Take the lowest price.", by=[any_will_do.at(lam_star), best_buy, non_negative])
 
 
 # Evidence
@@ -178,8 +158,7 @@ def in_disc(target: ArrayLike, radius: float) -> th.World:
     stretch = max(np.linalg.norm(target) / radius, 1)
     ridge = penalties.Ridge()
     fit = ridge.prox(target, (stretch - 1) / 2)
-    moves = np.kron([[-1], [-1 / 64], [1 / 64], [1]], np.eye(len(target)))
-    points = [*(target / stretch + moves), target, 0 * target]
+    points = [*neighbours(target / stretch, 1 / 64, 1), target, 0 * target]
     return problem(distance_to(target), ridge, radius**2, fit, points, [stretch - 1])
 
 
@@ -187,7 +166,7 @@ def in_diamond(X: np.ndarray, y: np.ndarray, lam: int) -> th.World:
     """The budget is what the lasso spends."""
     lasso = penalties.L1()
     fit = impl.fit_penalized(X, y, lasso, lam).coef
-    points = [*(fit + np.kron([[-1 / 64], [1 / 64]], np.eye(2))), fit / 2, 0 * fit]
+    points = [*neighbours(fit, 1 / 64), fit / 2, 0 * fit]
 
     def risk(b: np.ndarray) -> np.ndarray:
         return impl.empirical_risk(y, b @ X.T, impl.squared_loss)
@@ -249,7 +228,7 @@ claim.counterexample(
 )
 claim.counterexample(best, "The fit has the wrong sign.", towards_one, budget=1 / 4, fit=-1 / 2)
 claim.near_miss(
-    Exists(lam, And(lam > 0, minimises(lam))),
+    Exists(lam, And(lam > 0, best_at_lam)),
     "The weight can be taken positive, even if the budget is not used up.",
     towards_one,
     budget=4,

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,9 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from impl import penalties
-from theorems import And, Eq, ForAll, Implies, In, Indicator, Sum
+from theorems import And, Eq, ForAll, Implies, In, Indicator, Ne, Not, Sum
+from theorems.theory.convexity import below_chord, convex, is_share
+from theorems.theory.penalties import l1
 
 ORDER = 110
 claim = th.Claim(
@@ -23,15 +26,13 @@ claim = th.Claim(
 # Statement
 p = th.Size("p", about="the number of coefficients")
 j, k = th.Index("j", p), th.Index("k", p)
-a, b, t = th.Variable("a", p), th.Variable("b", p), th.Variable("t")
+a, b, t, u = th.Variable("a", p), th.Variable("b", p), th.Variable("t"), th.Variable("u")
 B = th.Set("B", about="the unit box")
 x, z = th.Variable("x", p, over=B), th.Variable("z", p, over=B)
 g = th.Function("g", fixed=True, about="any convex function below L0")
 
-
-L0 = claim.define("L0", Sum(Indicator(th.Ne(b[j], 0)), j), "the L0 penalty", of=b, latex="L_0")
-L1 = claim.define("L1", Sum(abs(b[j]), j), "the L1 penalty", of=b, latex="L_1")
-u = th.Variable("u")
+L0 = claim.define("L0", Sum(Indicator(Ne(b[j], 0)), j), "the L0 penalty", of=b, latex="L_0")
+L1 = claim.define("L1", l1(b, j), "the L1 penalty", of=b, latex="L_1")
 fractional = claim.define(
     "fractional",
     Indicator(And(abs(u) > 0, abs(u) < 1)),
@@ -47,42 +48,26 @@ fewest = claim.define(
     latex=r"m^{*}",
 )
 
-
-def convex(h: th.Term, first: th.Term, second: th.Term) -> th.Formula:
-    below_chord = h(t * first + (1 - t) * second) <= t * h(first) + (1 - t) * h(second)
-    return ForAll((first, second, t), Implies(And(t >= 0, t <= 1), below_chord))
-
-
 box = claim.assume(
     "unit-box",
     ForAll(b, th.Iff(In(b, B), ForAll(j, abs(b[j]) <= 1))),
     "The box holds the points with no coordinate beyond ±1.",
 )
-is_convex = claim.assume("convex", convex(g, x, z), "The function is convex on the box.")
+is_convex = claim.assume("convex", convex(g, x, z, t), "The function is convex on the box.")
 below = claim.assume("below-l0", ForAll(x, g(x) <= L0(x)), "On the box, g is never above L0.")
 l1_below, largest = ForAll(x, L1(x) <= L0(x)), ForAll(x, g(x) <= L1(x))
-claim.conclude(convex(L1, a, b), l1_below, largest)
+claim.conclude(convex(L1, a, b, t), l1_below, largest)
 
 # Proof
 proof = claim.proof()
 triangle = proof.step(
-    ForAll(
-        (a, b, t, j),
-        Implies(
-            And(t >= 0, t <= 1),
-            abs(t * a[j] + (1 - t) * b[j]) <= t * abs(a[j]) + (1 - t) * abs(b[j]),
-        ),
-    ),
+    ForAll((a, b, t, j), Implies(is_share(t), below_chord(abs, a[j], b[j], t))),
     "The triangle inequality holds in each coordinate.",
 )
-l1_convex = proof.step(convex(L1, a, b), "Add up: L1 is convex.", by=[triangle.summed(j), L1])
-inside = proof.step(
-    ForAll((x, j), abs(x[j]) <= 1), "In the box, no size is above 1.", by=[box.at(x)]
-)
+l1_convex = proof.step(convex(L1, a, b, t), "Add up: L1 is convex.", by=[triangle.summed(j), L1])
+inside = proof.step(ForAll((x, j), abs(x[j]) <= 1), "No size in the box passes 1.", by=[box.at(x)])
 termwise = proof.step(
-    ForAll((x, j), abs(x[j]) <= Indicator(th.Ne(x[j], 0))),
-    "So none is above its count.",
-    by=[inside],
+    ForAll((x, j), abs(x[j]) <= Indicator(Ne(x[j], 0))), "So none is above its count.", by=[inside]
 )
 l1_is_below = proof.step(l1_below, "Add up: L1 is below L0.", by=[termwise.summed(j), L0, L1])
 
@@ -94,25 +79,18 @@ def put(point: th.Term, value: Any) -> th.Term:
     return point + (value - point[k]) * unit
 
 
-def changes(term: Any) -> th.Formula:
-    """How a sum of this term over the coordinates changes, term by term."""
-    return ForAll(
-        (b, k, u, j), Eq(term(put(b, u)[j]), term(b[j]) + unit[j] * (term(u) - term(b[k])))
+def changes(total: th.Term, term: Any, name: str) -> Any:
+    """The steps that show how a sum of this term over the coordinates changes."""
+    change = term(u) - term(b[k])
+    each = proof.step(
+        ForAll((b, k, u, j), Eq(term(put(b, u)[j]), term(b[j]) + unit[j] * change)),
+        f"Replacing coordinate k by u changes one {name}.",
     )
+    summed = ForAll((b, k, u), Eq(total(put(b, u)), total(b) + change))
+    return proof.step(summed, f"Add up the {name}s.", by=[each.summed(j), total])
 
 
-sizes = proof.step(changes(abs), "Replacing coordinate k by u changes one size.")
-counts = proof.step(changes(fractional), "It changes whether one coordinate is fractional.")
-new_size = proof.step(
-    ForAll((b, k, u), Eq(L1(put(b, u)), L1(b) + abs(u) - abs(b[k]))),
-    "Add up the sizes.",
-    by=[sizes.summed(j), L1],
-)
-new_count = proof.step(
-    ForAll((b, k, u), Eq(m(put(b, u)), m(b) + fractional(u) - fractional(b[k]))),
-    "Add up the counts.",
-    by=[counts.summed(j), m],
-)
+new_size, new_count = changes(L1, abs, "size"), changes(m, fractional, "count")
 stays = proof.step(
     ForAll((x, k, u), Implies(abs(u) <= 1, In(put(x, u), B))),
     "If u is at most 1 in size, the point stays in the box.",
@@ -121,44 +99,29 @@ stays = proof.step(
 minimal = proof.step(
     ForAll(x, Implies(g(x) > L1(x), fewest <= m(x))), "An infimum bounds its terms.", by=[fewest]
 )
+culprit = And(g(x) > L1(x), m(x) < fewest + 1)
+rounds = And(culprit, fractional(x[k]) - fractional(u) >= 1, abs(u) <= 1)
 rounded = proof.step(
-    ForAll(
-        (x, k, u),
-        Implies(
-            And(m(x) < fewest + 1, fractional(x[k]) - fractional(u) >= 1, abs(u) <= 1),
-            g(put(x, u)) <= L1(x) + abs(u) - abs(x[k]),
-        ),
-    ),
-    "If rounding a coordinate leaves fewer than the fewest, g is at most L1 at the rounded point.",
+    ForAll((x, k, u), Implies(rounds, g(put(x, u)) <= L1(x) + abs(u) - abs(x[k]))),
+    "Round a coordinate at a point above L1 that has the fewest. Then g is at most L1 there.",
     by=[minimal.at(put(x, u)), stays.at(x, k, u), new_size.at(x, k, u), new_count.at(x, k, u)],
 )
-ends = proof.step(
-    And(*(Eq(fractional(end), 0) for end in (-1, 0, 1))),
-    "−1, 0 and 1 are not fractional.",
-    by=[fractional],
-)
-culprit = And(g(x) > L1(x), m(x) < fewest + 1)
 
 
 def not_between(end: int, sign: str) -> Any:
-    share = end * x[k] if end < 0 else x[k]
-    within = And(share > 0, share < 1)
+    share, near, far = end * x[k], put(x, 0), put(x, end)
+    between = And(culprit, share > 0, share < 1)
+    below_l1 = And(g(near) <= L1(x) - share, g(far) <= L1(x) - share + 1)
     corners = proof.step(
-        ForAll(
-            (x, k),
-            Implies(
-                And(culprit, within),
-                And(g(put(x, 0)) <= L1(x) - share, g(put(x, end)) <= L1(x) - share + 1),
-            ),
-        ),
-        f"At a point above L1 that has the fewest, round a {sign} fractional coordinate both ways.",
-        by=[rounded.at(x, k, 0), rounded.at(x, k, end), ends, counted.at(x[k])],
+        ForAll((x, k), Implies(between, below_l1)),
+        f"Round a {sign} fractional coordinate both ways. Neither end is fractional.",
+        by=[rounded.at(x, k, 0), rounded.at(x, k, end), fractional],
     )
     return proof.step(
-        ForAll((x, k), th.Not(And(culprit, within))),
+        ForAll((x, k), Not(between)),
         "By convexity the point between them is not above L1, so there is no such coordinate.",
         by=[
-            is_convex.at(put(x, end), put(x, 0), share),
+            is_convex.at(far, near, share),
             corners.at(x, k),
             stays.at(x, k, end),
             stays.at(x, k, 0),
@@ -166,19 +129,14 @@ def not_between(end: int, sign: str) -> Any:
     )
 
 
-counted = proof.step(
-    ForAll(u, Implies(And(abs(u) > 0, abs(u) < 1), fractional(u) >= 1)),
-    "What is between them is.",
-    by=[fractional],
-)
-neither = not_between(1, "positive"), not_between(-1, "negative")
+not_positive, not_negative = not_between(1, "positive"), not_between(-1, "negative")
 whole = proof.step(
-    ForAll((x, k), Implies(culprit, Indicator(th.Ne(x[k], 0)) <= abs(x[k]))),
+    ForAll((x, k), Implies(culprit, Indicator(Ne(x[k], 0)) <= abs(x[k]))),
     "So every coordinate of such a point is −1, 0 or 1.",
-    by=[*(fact.at(x, k) for fact in neither)],
+    by=[not_positive.at(x, k), not_negative.at(x, k)],
 )
 no_culprit = proof.step(
-    ForAll(x, th.Not(culprit)),
+    ForAll(x, Not(culprit)),
     "But there L1 is L0, which g does not exceed.",
     by=[whole.summed(k), below, L0, L1],
 )
@@ -187,12 +145,8 @@ raised = proof.step(
     "So every point above L1 has at least one more than the fewest.",
     by=[no_culprit, fewest],
 )
-at_most_one = proof.step(
-    ForAll((b, j), fractional(b[j]) <= 1), "Each coordinate counts at most once.", by=[fractional]
-)
-at_most_p = proof.step(
-    ForAll(b, m(b) <= p), "So no point has more than p.", by=[at_most_one.summed(j), m]
-)
+once = proof.step(ForAll((b, j), fractional(b[j]) <= 1), "A count is at most 1.", by=[fractional])
+at_most_p = proof.step(ForAll(b, m(b) <= p), "So no point has more than p.", by=[once.summed(j), m])
 none = proof.step(largest, "So there is no point above L1.", by=[raised, minimal, at_most_p])
 proof.qed("These are the three parts.", by=[l1_convex, l1_is_below, none])
 
@@ -213,8 +167,7 @@ def highest_planes(slopes: np.ndarray) -> th.World:
     return on_grid(lambda b: np.max(b @ slopes.T + heights, axis=-1))
 
 
-square = {"g": lambda b: penalties.Ridge()(b), "p": 1}
-claim.example("The square is convex and below L0 on [−1, 1].", on_grid, **square)
+claim.example("The square is convex and below L0 on [−1, 1].", on_grid, g=penalties.Ridge(), p=1)
 claim.search(
     "The maximum of up to four planes that touch L0 from below.",
     highest_planes,
@@ -240,16 +193,14 @@ unbounded = claim.remark(
     "everywhere", "Without the box, no convex function below L0 rises above 0.", assumes=[]
 )
 convex_everywhere = unbounded.assume(
-    "convex-everywhere", convex(g, a, b), "It is convex everywhere."
+    "convex-everywhere", convex(g, a, b, t), "It is convex everywhere."
 )
 below_everywhere = unbounded.assume(
     "below-everywhere", ForAll(b, g(b) <= L0(b)), "It is nowhere above L0."
 )
 unbounded.conclude(ForAll(b, g(b) <= 0))
 proof = unbounded.proof()
-once = proof.step(
-    ForAll((b, j), Indicator(th.Ne(b[j], 0)) <= 1), "Each coordinate counts at most once."
-)
+once = proof.step(ForAll((b, j), Indicator(Ne(b[j], 0)) <= 1), "A count is at most 1.")
 bounded = proof.step(
     ForAll(b, g(b) <= p), "So g is at most p.", by=[once.summed(j), below_everywhere, L0]
 )
@@ -258,31 +209,21 @@ origin = proof.step(
 )
 tau = proof.let("tau", th.Cases((g(b) / (2 * p), g(b) > 0), otherwise=1), "a small share", of=b)
 small = proof.step(
-    ForAll(b, And(tau(b) > 0, tau(b) <= 1)), "It is between 0 and 1.", by=[tau, bounded]
+    ForAll(b, And(tau(b) > 0, tau(b) <= 1, Eq(tau(b) * (1 / tau(b)), 1))),
+    "It is between 0 and 1, and can be divided by.",
+    by=[tau, bounded],
 )
-cancels = proof.step(
-    ForAll(b, Eq(tau(b) * (1 / tau(b)), 1)), "So it can be divided by.", by=[small]
-)
+far = b / tau(b)
 stretched = proof.step(
     ForAll(b, g(b) <= tau(b) * p),
     "A point lies between 0 and that far multiple of itself.",
-    by=[
-        convex_everywhere.at(b / tau(b), 0 * b, tau(b)),
-        bounded.at(b / tau(b)),
-        origin.at(b),
-        small.at(b),
-        cancels,
-    ],
+    by=[convex_everywhere.at(far, 0 * b, tau(b)), bounded.at(far), origin.at(b), small.at(b)],
 )
 proof.qed("A positive value would be at most half of itself.", by=[stretched, tau])
-WIDE = {"p": 1, "values": [-8, -1, 0, 1 / 2, 2, 8]}
-unbounded.example("The constant 0 reaches the bound.", on_grid, g=lambda b: 0 * b[..., 0], **WIDE)
-unbounded.counterexample(
-    below_everywhere, "L1 is convex, but passes L0.", lambda: on_grid(penalties.L1(), **WIDE)
-)
-unbounded.counterexample(
-    convex_everywhere, "L0 itself is not convex.", lambda: on_grid(penalties.L0(), **WIDE)
-)
+wide = partial(on_grid, p=1, values=[-8, -1, 0, 1 / 2, 2, 8])
+unbounded.example("The constant 0 reaches the bound.", wide, g=lambda b: 0 * b[..., 0])
+unbounded.counterexample(below_everywhere, "L1 is convex, but passes L0.", wide, g=penalties.L1())
+unbounded.counterexample(convex_everywhere, "L0 itself is not convex.", wide, g=penalties.L0())
 
 
 @claim.figure(

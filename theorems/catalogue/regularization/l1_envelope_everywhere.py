@@ -4,6 +4,7 @@ from numpy.typing import ArrayLike
 import theorems as th
 from impl import penalties
 from theorems import Sum
+from theorems.theory.penalties import l1
 
 ORDER = 115
 claim = th.Fallacy(
@@ -21,7 +22,7 @@ p = th.Size("p", about="the number of coefficients")
 j = th.Index("j", p)
 beta = th.Vector("beta", p, fixed=True, about="any coefficients")
 L0 = claim.define("L0", Sum(th.Indicator(th.Ne(beta[j], 0)), j), "the L0 penalty", latex="L_0")
-L1 = claim.define("L1", Sum(abs(beta[j]), j), "the L1 penalty", latex="L_1")
+L1 = claim.define("L1", l1(beta, j), "the L1 penalty", latex="L_1")
 claim.conclude(L1 <= L0)
 
 

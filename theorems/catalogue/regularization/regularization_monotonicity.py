@@ -10,6 +10,7 @@ from impl import penalties as pen
 from theorems import And, ForAll, Implies, In
 from theorems.catalogue.regularization import _fitted_paths as solved
 from theorems.catalogue.regularization._fitted_paths import COMBINED, NAMED, fitted, with_gaps
+from theorems.theory.convexity import minimises, penalised
 
 ORDER = 10
 claim = th.Claim(
@@ -32,20 +33,14 @@ mu = th.Real("mu", fixed=True, about="a larger one")
 f_lam = th.Real("f_lam", latex=r"f_{\lambda}", about="the fit at λ")
 f_mu = th.Real("f_mu", latex=r"f_{\mu}", about="the fit at μ")
 
-
-def minimises(fit: th.Term, weight: th.Term) -> th.Formula:
-    objective = R_hat(fit) + weight * Omega(fit)
-    return And(In(fit, F), ForAll(f, objective <= R_hat(f) + weight * Omega(f)))
-
+cost_lam, cost_mu = penalised(R_hat, Omega, lam), penalised(R_hat, Omega, mu)
+lam_fits = And(In(f_lam, F), minimises(cost_lam, f_lam, f))
+mu_fits = And(In(f_mu, F), minimises(cost_mu, f_mu, f))
 
 positive = claim.assume("positive-weight", lam > 0, "The weight is positive.")
 larger = claim.assume("larger-weight", lam < mu, "The second weight is strictly larger.")
-best_at_lam = claim.assume(
-    "minimiser-at-lambda", minimises(f_lam, lam), "The fit at λ is a global minimiser."
-)
-best_at_mu = claim.assume(
-    "minimiser-at-mu", minimises(f_mu, mu), "The fit at μ is a global minimiser."
-)
+best_at_lam = claim.assume("minimiser-at-lambda", lam_fits, "The fit at λ is a global minimiser.")
+best_at_mu = claim.assume("minimiser-at-mu", mu_fits, "The fit at μ is a global minimiser.")
 
 constrained = ForAll(f, Implies(Omega(f) <= Omega(f_lam), R_hat(f_lam) <= R_hat(f)))
 claim.conclude(constrained, Omega(f_lam) >= Omega(f_mu), R_hat(f_lam) <= R_hat(f_mu))
@@ -127,10 +122,8 @@ claim.exact(
     partial(fitted, pen.L1(), partial(solved.wide, 20, 300)),
 )
 claim.exact("The lasso on columns of −1, 0 and 1.", partial(fitted, pen.L1(), solved.coarse))
-for name, penalty in {
-    "SCAD": pen.SCAD(0.5),
-    "L0 plus a bridge": pen.L0() + pen.Bridge(0.5),
-}.items():
+SEPARABLE = {"SCAD": pen.SCAD(0.5), "L0 plus a bridge": pen.L0() + pen.Bridge(0.5)}
+for name, penalty in SEPARABLE.items():
     claim.exact(
         f"{name} on 14 orthogonal features, where each coefficient's best value is best for all.",
         partial(fitted, penalty, solved.orthogonal),
@@ -162,9 +155,7 @@ claim.counterexample(
     **{"points": [(1, 0), (0, 1)], "lam": 1, "mu": 1, "at_lam": 0, "at_mu": 1},
 )
 SUPPORTS = np.array([(0, 0), (1, 0), (0, 2), (1, 2)])
-subsets = np.column_stack(
-    [np.sum((SUPPORTS - [1, 2]) ** 2, axis=1), np.count_nonzero(SUPPORTS, axis=1)]
-)
+subsets = [(np.sum((w - [1, 2]) ** 2), np.count_nonzero(w)) for w in SUPPORTS]
 claim.counterexample(
     best_at_lam,
     "For (w₁ − 1)² + (w₂ − 2)² with L0, the local minimiser (1, 0) has error 4; (0, 2) has 1.",
@@ -192,17 +183,13 @@ inexact = claim.remark(
 )
 gap_lam = th.Real("gap_lam", latex=r"\varepsilon_{\lambda}", about="the gap of the fit at λ")
 gap_mu = th.Real("gap_mu", latex=r"\varepsilon_{\mu}", about="the gap of the fit at μ")
-J_lam = inexact.define(
-    "J_lam", R_hat(f_lam) + lam * Omega(f_lam), "the objective at λ", latex=r"J_{\lambda}"
-)
-J_mu = inexact.define(
-    "J_mu", R_hat(f_mu) + mu * Omega(f_mu), "the objective at μ", latex=r"J_{\mu}"
-)
+J_lam = inexact.define("J_lam", cost_lam(f_lam), "the objective at λ", latex=r"J_{\lambda}")
+J_mu = inexact.define("J_mu", cost_mu(f_mu), "the objective at μ", latex=r"J_{\mu}")
 within_gaps = inexact.assume(
     "within-gaps",
     And(
-        And(In(f_lam, F), ForAll(f, J_lam - gap_lam <= R_hat(f) + lam * Omega(f))),
-        And(In(f_mu, F), ForAll(f, J_mu - gap_mu <= R_hat(f) + mu * Omega(f))),
+        And(In(f_lam, F), ForAll(f, J_lam - gap_lam <= cost_lam(f))),
+        And(In(f_mu, F), ForAll(f, J_mu - gap_mu <= cost_mu(f))),
     ),
     "No member of the class beats either fit by more than its gap.",
 )
@@ -221,11 +208,10 @@ inexact.exact(
     partial(with_gaps, NAMED.values(), 0.02),
 )
 CONVEX = [penalty for penalty in NAMED.values() if penalty.is_convex]
+CONVEX += [solved.CHAIN + pen.ElasticNet(0.8)]
 inexact.exact(
     "Convex penalties at weights from 10⁻¹⁰, on powers and on columns of sizes from 10⁻⁶ to 10⁶.",
-    partial(
-        with_gaps, [*CONVEX, solved.CHAIN + pen.ElasticNet(0.8)], 1e-8, solved.awkward, solved.FAINT
-    ),
+    partial(with_gaps, CONVEX, 1e-8, solved.awkward, solved.FAINT),
 )
 inexact.exact(
     "L0 and SCAD on the same columns.",
@@ -258,9 +244,8 @@ inexact.near_miss(Omega(f_mu) <= Omega(f_lam), "The penalty never rises.", risin
 def supporting_line(rng: np.random.Generator, lam: float) -> th.Plot:
     X, y = impl.GaussianLinear([1.6, 1.1, 0.7, 0.45, 0.25, 0]).sample(rng, 40)
     kept = impl.Finite([0, 1]).iid(6).values
-    errors = impl.empirical_risk(
-        y, impl.LinearLearner()(X * kept[:, None], y, X), impl.squared_loss
-    )
+    predictions = impl.LinearLearner()(X * kept[:, None], y, X)
+    errors = impl.empirical_risk(y, predictions, impl.squared_loss)
     sizes, ends = kept.sum(axis=1), np.array([0, 6])
     best = impl.penalized_choice(errors, sizes, lam)
     return th.Plot(

@@ -3,6 +3,7 @@ import numpy as np
 import impl
 import theorems as th
 from theorems import And, Eq, ForAll
+from theorems.theory.penalties import PenalisedLeastSquares
 
 ORDER = 35
 claim = th.Fallacy(
@@ -16,10 +17,9 @@ claim = th.Fallacy(
 )
 
 # Statement
-n, p = th.Size("n", about="the number of points"), th.Size("p", about="the number of features")
+regression = PenalisedLeastSquares(claim)
+n, p, X, y = regression.n, regression.p, regression.X, regression.y
 j = th.Index("j", p)
-X = th.Matrix("X", n, p, fixed=True, about="the design")
-y = th.Vector("y", n, fixed=True, about="the responses")
 lam = th.Real("lam", fixed=True, latex=r"\lambda", about="a penalty weight")
 mu = th.Real("mu", fixed=True, about="a larger one")
 at_lam = th.Vector("at_lam", p, fixed=True, latex=r"\hat{\beta}^{\lambda}", about="the fit at λ")

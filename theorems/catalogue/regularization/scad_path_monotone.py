@@ -3,7 +3,9 @@ import numpy as np
 import impl
 import theorems as th
 from impl import penalties
-from theorems import And, ForAll, Norm2
+from theorems import And, Norm2
+from theorems.theory.convexity import minimises
+from theorems.theory.penalties import PenalisedLeastSquares, scad_penalty
 
 ORDER = 75
 claim = th.Fallacy(
@@ -17,38 +19,25 @@ claim = th.Fallacy(
 )
 
 # Statement
-n, p = th.Size("n", about="the number of points"), th.Size("p", about="the number of features")
+regression = PenalisedLeastSquares(claim)
+n, p, X, y = regression.n, regression.p, regression.X, regression.y
 j, b, t = th.Index("j", p), th.Variable("b", p), th.Variable("t", about="a threshold")
-X = th.Matrix("X", n, p, fixed=True, about="the design")
-y = th.Vector("y", n, fixed=True, about="the responses")
 a = th.Real("a", fixed=True, about="how many thresholds out the penalty becomes flat")
-t1, t2 = (
-    th.Real("t1", fixed=True, about="a threshold"),
-    th.Real("t2", fixed=True, about="a larger one"),
-)
+t1 = th.Real("t1", fixed=True, about="a threshold")
+t2 = th.Real("t2", fixed=True, about="a larger one")
 fit1 = th.Vector("fit1", p, fixed=True, latex=r"\hat{\beta}^{(1)}", about="the fit at the first")
 fit2 = th.Vector("fit2", p, fixed=True, latex=r"\hat{\beta}^{(2)}", about="the fit at the second")
 
-u = abs(b[j])
-pieces = th.Cases(
-    (t * u, u <= t),
-    ((2 * a * t * u - u**2 - t**2) / (2 * (a - 1)), u <= a * t),
-    otherwise=(a + 1) * t**2 / 2,
-)
+pieces = scad_penalty(abs(b[j]), t, a)
 scad = claim.define("scad", th.Sum(pieces, j), "the penalty at threshold t", of=(t, b))
 R_hat = claim.define("R_hat", Norm2(y - X @ b) / n, "the training error", of=b)
 error1 = claim.define("error1", R_hat(fit1), "that of the first fit", latex=r"\hat{R}_1")
 error2 = claim.define("error2", R_hat(fit2), "that of the second", latex=r"\hat{R}_2")
 
-
-def minimises(fit: th.Term, t: th.Term) -> th.Formula:
-    return ForAll(b, R_hat(fit) + scad(t, fit) <= R_hat(b) + scad(t, b))
-
-
+first_best = minimises(lambda b: R_hat(b) + scad(t1, b), fit1, b)
+second_best = minimises(lambda b: R_hat(b) + scad(t2, b), fit2, b)
 claim.assume("ordered-thresholds", And(a > 2, t1 > 0, t1 < t2), "The thresholds are in order.")
-claim.assume(
-    "minimisers", And(minimises(fit1, t1), minimises(fit2, t2)), "Both fits are global minimisers."
-)
+claim.assume("minimisers", And(first_best, second_best), "Both fits are global minimisers.")
 claim.conclude(error1 <= error2)
 
 # Evidence
@@ -77,10 +66,6 @@ claim.refute("The error falls from 9/32 at t = 3/2 to 25/98 at t = 2.", two_fits
 def path(rng: np.random.Generator) -> th.Plot:
     thresholds = np.arange(2, 25) / 10
     fitted = impl.predict(DESIGN, [fit_at(threshold) for threshold in thresholds])
-    return th.Plot(
-        th.Line(
-            "training error", thresholds, impl.empirical_risk(RESPONSES, fitted, impl.squared_loss)
-        ),
-        x="threshold t",
-        y="training error",
-    )
+    errors = impl.empirical_risk(RESPONSES, fitted, impl.squared_loss)
+    curve = th.Line("training error", thresholds, errors)
+    return th.Plot(curve, x="threshold t", y="training error")
