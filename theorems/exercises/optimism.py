@@ -1,10 +1,12 @@
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 import impl
 from theorems import World
-from theorems.catalogue.generalization.optimism import every_noise, two_points
+from theorems.catalogue._shared.designs import TWO_SIGNS
+from theorems.catalogue.generalization.optimism import every_noise, regression
 from theorems.evidence.numbers import shown
 
 ASKED = {
@@ -30,32 +32,33 @@ def broken(rng: np.random.Generator) -> tuple[str, World]:
         "noise": f"The training noises are {times}(a, b).",
         "test": "The test is at the same inputs, with c and d in place of a and b.",
     }
+    noise = replace(TWO_SIGNS.map(lambda e: s * e), variance=s * s)
     twists: list[tuple[str, str, dict[str, Any]]] = [
-        ("noise", f"The training noises are {times}(a, a).", {"noise": lambda e: s * e[:, [0, 0]]}),
+        (
+            "noise",
+            f"The training noises are {times}(a, a).",
+            {"noise": noise.map(lambda e: e[:, [0, 0]])},
+        ),
         (
             "noise",
             f"The training noises are {times}(a, {k}b).",
-            {"noise": lambda e: s * e * [1, k]},
+            {"noise": noise.map(lambda e: e * [1, k])},
         ),
         (
             "noise",
             f"The training noises are {times}(a + {k}, b).",
-            {"noise": lambda e: s * (e + np.array([k, 0]))},
+            {"noise": noise.map(lambda e: e + np.array([s * k, 0]))},
         ),
-        (
-            "test",
-            "The test is at the same inputs, with the same a and b.",
-            {"new_noise": lambda old, new: s * old},
-        ),
+        ("test", "The test is at the same inputs, with the same a and b.", {"eps_new": noise.old}),
         (
             "test",
             f"The test is at the same inputs, with the noises {k * s}·(c, d).",
-            {"new_noise": lambda old, new: k * s * new},
+            {"eps_new": k * noise.new},
         ),
         (
             "test",
             f"The test is at {shown(k * x)}, with c and d in place of a and b.",
-            {"new_design": k * x[:, None]},
+            {"Phi_new": k * x[:, None]},
         ),
         (
             "fit",
@@ -65,12 +68,10 @@ def broken(rng: np.random.Generator) -> tuple[str, World]:
         (
             "fit",
             f"A slope at x = {shown(x)} minimises the mean squared error plus {k} times its square.",
-            {"lam": k},
+            {"beta_hat": impl.ridge(x[:, None], noise.old, k)},
         ),
     ]
     part, sentence, change = twists[rng.integers(len(twists))]
     text = f"""Let a, b, c and d be independent, each ±1 with equal probability. Two responses have
         mean 0, and we take σ² = {s * s}. {" ".join((story | {part: sentence}).values())}"""
-    return text, two_points(
-        **{"design": x[:, None], "noise": lambda e: s * e, "variance": s * s} | change
-    )
+    return text, regression(**{"design": x[:, None], "noise": noise} | change)

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,6 +6,8 @@ from hypothesis import strategies as st
 import impl
 import theorems as th
 from theorems import E, Eq, Var
+from theorems.catalogue._shared.designs import SIGNS
+from theorems.catalogue._shared.plots import mean_dots
 
 ORDER = 10
 claim = th.Claim(
@@ -61,29 +62,24 @@ proof.qed("The first term is the noise.", by=[expanded, no_cross, wobble, v, m])
 
 
 # Evidence
-def shrunken_mean(law: impl.Finite, n: int, lam: float) -> th.World:
+ZERO_OR_TWO = impl.Finite([0, 2])
+
+
+def shrunken_mean(law: impl.Finite = ZERO_OR_TWO, n: int = 1, lam: float = 1) -> th.World:
     """Ridge with an intercept alone, trained on n responses."""
     probability, sample, response = impl.outcomes(law.iid(n), law)
     prediction = impl.LinearLearner(lam)(np.ones((n, 1)), sample, [[1]])[:, 0]
     # Equal probabilities are left to the default, so that it is checked too.
     unequal = probability if np.ptp(probability) else None
     parts = impl.bias_variance(prediction, law.mean, law.variance, unequal)
-    return th.World(
-        probability,
-        Y=response,
-        f_hat=prediction,
-        loss=impl.squared_loss,
-        v=parts.noise,
-        bias2=parts.bias2,
-        variance=parts.variance,
-        error=parts.error,
+    world = th.World(probability, Y=response, f_hat=prediction, loss=impl.squared_loss)
+    return world.replace(
+        v=parts.noise, bias2=parts.bias2, variance=parts.variance, error=parts.error
     )
 
 
-def two_signs(
-    predict: Callable[..., Any], loss: Callable[..., Any] = impl.squared_loss
-) -> th.World:
-    probability, response, other = impl.outcomes(sign, sign)
+def two_signs(predict: Any = lambda y, other: other, loss: Any = impl.squared_loss) -> th.World:
+    probability, response, other = impl.outcomes(SIGNS, SIGNS)
     return th.World(probability, Y=response, f_hat=predict(response, other), loss=loss)
 
 
@@ -93,18 +89,11 @@ LINEAR, INPUT = impl.GaussianLinear([1, -1, 0.5], noise_variance=0.25), np.array
 def ridge_at_one_input(rng: np.random.Generator, size: int, lam: float = 0.5) -> th.World:
     X, y = LINEAR.sample(rng, size, 20)
     mean = INPUT @ LINEAR.coef
-    return th.World(
-        Y=rng.normal(mean, 0.5, size),
-        f_hat=impl.LinearLearner(lam)(X, y, [INPUT])[:, 0],
-        loss=impl.squared_loss,
-        m=mean,
-        v=LINEAR.noise_variance,
-    )
+    Y, f_hat = rng.normal(mean, 0.5, size), impl.LinearLearner(lam)(X, y, [INPUT])[:, 0]
+    return th.World(Y=Y, f_hat=f_hat, loss=impl.squared_loss, m=mean, v=LINEAR.noise_variance)
 
 
-sign = impl.Finite([-1, 1])
-halved = {"law": impl.Finite([0, 2]), "n": 1, "lam": 1}
-claim.example("Y is 0 or 2. Predict half of one earlier response.", shrunken_mean, **halved)
+claim.example("Y is 0 or 2. Predict half of one earlier response.", shrunken_mean)
 claim.search(
     "Shrunken means on small laws, with every training set enumerated.",
     shrunken_mean,
@@ -123,12 +112,11 @@ claim.counterexample(
     squared,
     "Absolute loss, where Y and the prediction are independent signs.",
     two_signs,
-    predict=lambda y, other: other,
     loss=impl.absolute_loss,
 )
-claim.near_miss(Eq(error, bias2 + variance), "There is no noise term.", shrunken_mean, **halved)
+claim.near_miss(Eq(error, bias2 + variance), "There is no noise term.", shrunken_mean)
 claim.near_miss(
-    Eq(error, v + abs(E(f_hat) - m) + variance), "The bias is not squared.", shrunken_mean, **halved
+    Eq(error, v + abs(E(f_hat) - m) + variance), "The bias is not squared.", shrunken_mean
 )
 
 # Remark
@@ -160,7 +148,7 @@ def trade_off(rng: np.random.Generator, n: int) -> th.Plot:
     parts = impl.bias_variance(predictions, INPUT @ law.coef, law.noise_variance)
     losses = impl.squared_loss(rng.normal(INPUT @ law.coef, 1, (3000, 1)), predictions)
     return th.Plot(
-        th.Dots("simulated error", lams, losses.mean(axis=0), 2 * losses.std(axis=0) / 3000**0.5),
+        mean_dots("simulated error", lams, losses.T),
         th.Line("sum of the parts", lams, parts.error),
         th.Line("noise", lams, parts.noise),
         th.Line("squared bias", lams, parts.bias2),

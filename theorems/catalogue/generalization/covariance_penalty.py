@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import Cov, E, Eq, ForAll, Implies, Norm2, Sum, Trace
+from theorems import Cov, E, Eq, Implies, Norm2, Sum, Trace
+from theorems.catalogue._shared.designs import SIGNS, SKEWED
+from theorems.theory.linear import define_errors, uncorrelated
 
 ORDER = 50
 claim = th.Claim(
@@ -28,8 +30,7 @@ y_hat = th.Vector("y_hat", n, about="the fitted values, by any rule")
 H = th.Matrix("H", n, n, fixed=True, about="the matrix of a linear smoother")
 sigma2 = th.Real("sigma2", fixed=True, latex=r"\sigma^2", about="a noise variance")
 
-train = claim.define("train", E(Norm2(y - y_hat)) / n, "the expected training error")
-test = claim.define("test", E(Norm2(y_new - y_hat)) / n, "the expected test error")
+train, test = define_errors(claim, y - y_hat, y_new - y_hat)
 optimism = claim.define("optimism", test - train, "how much the training error flatters")
 penalty = claim.define("penalty", 2 * Sum(Cov(y_hat[i], y[i]), i) / n, "the covariance penalty")
 smoother = claim.define(
@@ -46,7 +47,7 @@ fresh = claim.assume(
 )
 same_law = claim.assume("same-law", th.SameLaw(y_new, y), "The test responses have the law of y.")
 
-white = ForAll((i, j), Eq(Cov(y[i], y[j]), sigma2 * th.Identity(n)[i, j]))
+white = uncorrelated(y, sigma2, i, j)
 any_rule = Eq(optimism, penalty)
 claim.conclude(any_rule, Implies(white, Eq(smoother, 2 * sigma2 * Trace(H) / n)))
 
@@ -79,22 +80,24 @@ proof.qed("Put these together.", by=[general, linear, diagonal])
 
 
 # Evidence
+HALF_THE_MEAN = impl.hat_matrix([[1], [1]], lam=1)
+NEIGHBOURS = np.array([[2, 2, 0], [1, 2, 1], [0, 2, 2]]) / 4
+
+
 def fitting(
-    mean: ArrayLike,
-    noise: impl.Finite,
-    matrix: np.ndarray,
+    mean: ArrayLike = (1, 1),
+    noise: impl.Finite = SIGNS,
+    matrix: ArrayLike = HALF_THE_MEAN,
     then: Callable[..., Any] = lambda fits: fits,
     test: Callable[..., Any] = lambda old, new: new,
 ) -> th.World:
     """The rule applies a matrix, and `then` any function. Every pair of noises is enumerated."""
     probability, old, new = impl.outcomes(noise.iid(len(mean)), noise.iid(len(mean)))
-    fits = then(impl.predict(matrix, mean + old))
-    return th.World(
-        probability,
-        **{"n": len(mean), "H": matrix, "sigma2": noise.variance},
-        **{"y": mean + old, "y_new": mean + test(old, new), "y_hat": fits},
-        penalty=impl.covariance_penalty(fits, mean + old, probability),
-    )
+    y, y_new = mean + old, mean + test(old, new)
+    y_hat = then(impl.predict(matrix, y))
+    world = th.World(probability, n=len(mean), y=y, y_new=y_new, y_hat=y_hat, H=matrix)
+    penalty = impl.covariance_penalty(y_hat, y, probability)
+    return world.replace(sigma2=noise.variance, penalty=penalty)
 
 
 def thresholded(values: np.ndarray) -> np.ndarray:
@@ -106,16 +109,10 @@ def keep_large_responses(rng: np.random.Generator, size: int) -> th.World:
     return th.World(n=5, y=responses[0], y_new=responses[1], y_hat=thresholded(responses[0]))
 
 
-signs = impl.Finite([-1, 1])
-ridge = {"mean": [1, 1], "noise": signs, "matrix": impl.hat_matrix([[1], [1]], lam=1)}
-claim.example("Two responses are 1 ± 1, and ridge halves their mean.", fitting, **ridge)
+claim.example("Two responses are 1 ± 1, and ridge halves their mean.", fitting)
 claim.exact(
     "Neighbours are averaged and then thresholded, under skewed noise.",
-    fitting,
-    mean=[0, 1, 2],
-    noise=impl.Finite([-1, 3], [3 / 4, 1 / 4]),
-    matrix=np.array([[2, 2, 0], [1, 2, 1], [0, 2, 2]]) / 4,
-    then=thresholded,
+    lambda: fitting([0, 1, 2], SKEWED, NEIGHBOURS, then=thresholded),
 )
 claim.search(
     "Any matrix on two points, alone or followed by a rule that is not linear.",
@@ -133,17 +130,16 @@ simulation = claim.simulate(
 )
 
 claim.counterexample(
-    fresh, "The test repeats the training responses.", fitting, **ridge, test=lambda old, new: old
+    fresh, "The test repeats the training responses.", fitting, test=lambda old, new: old
 )
 claim.counterexample(
-    same_law, "The test noise is twice as large.", fitting, **ridge, test=lambda old, new: 2 * new
+    same_law, "The test noise is twice as large.", fitting, test=lambda old, new: 2 * new
 )
 claim.near_miss(Eq(optimism, penalty / 2), "The factor 2 is missing.", simulation)
 claim.near_miss(
     Implies(white, Eq(smoother, 2 * sigma2 * Trace(H @ H.T) / n)),
     "The variance of the fit counts, as it does for a projection.",
     fitting,
-    **ridge,
 )
 
 

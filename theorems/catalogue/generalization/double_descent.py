@@ -3,11 +3,13 @@ from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
-from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
 from theorems import And, E, Eq, ForAll, Identity, Implies, Norm2, Trace
+from theorems.catalogue._shared.designs import SIGNS, linear_model
+from theorems.catalogue._shared.plots import mean_dots
+from theorems.theory.linear import LinearModel, gaussian_rows
 
 ORDER = 70
 claim = th.Claim(
@@ -21,13 +23,10 @@ claim = th.Claim(
 )
 
 # Statement
-n, p = th.Size("n", about="the number of points"), th.Size("p", about="the number of features")
-i, j, T, u = th.Index("i", n), th.Index("j", n), th.Variable("T", n, p), th.Variable("u")
-X = th.Matrix("X", n, p, about="the inputs, one to a row")
+model = LinearModel(claim)
+n, p, X, beta, eps, sigma2 = model.n, model.p, model.X, model.beta, model.eps, model.sigma2
+u = th.Variable("u")
 X_plus = th.Matrix("X_plus", p, n, latex="X^{+}", about="the pseudo-inverse of X")
-beta = th.Vector("beta", p, fixed=True, about="the true coefficients")
-eps = th.Vector("eps", n, latex=r"\varepsilon", about="the noise")
-sigma2 = th.Real("sigma2", fixed=True, latex=r"\sigma^2", about="the noise variance")
 
 beta_hat = claim.define("beta_hat", X_plus @ (X @ beta + eps), "the shortest least-squares fit")
 excess = claim.define("excess", E(Norm2(beta_hat - beta)), "the excess risk at an isotropic input")
@@ -47,7 +46,7 @@ curve = claim.define(
 NOT_FINITE = "No finite world has Gaussian inputs. The remark on any inputs has a counterexample."
 gaussian = claim.assume(
     "gaussian-inputs",
-    ForAll(T, Eq(E(th.Exp(Trace(T.T @ X))), th.Exp(Trace(T.T @ T) / 2))),
+    gaussian_rows(X),
     "The inputs are independent standard Gaussians, said by their moment generating function.",
 )
 shortest = claim.assume(
@@ -58,11 +57,7 @@ shortest = claim.assume(
 )
 white = claim.assume(
     "white-noise",
-    And(
-        th.Independent(eps, (X, X_plus)),
-        Eq(E(eps), 0),
-        ForAll((i, j), Eq(E(eps[i] * eps[j]), sigma2 * Identity(n)[i, j])),
-    ),
+    And(th.Independent(eps, (X, X_plus)), Eq(E(eps), 0), model.moments),
     "The noises are independent of the inputs, and uncorrelated with mean zero and variance σ².",
     no_counterexample=NOT_FINITE,
 )
@@ -119,52 +114,34 @@ def closed_form(n: int, signal: float, variance: float) -> Callable[..., Any]:
     return np.vectorize(at)
 
 
-def regression(
-    probability: np.ndarray | None,
-    inputs: np.ndarray,
-    coef: ArrayLike,
-    noise: np.ndarray,
-    variance: float,
-    inverse: np.ndarray,
-) -> th.World:
-    return th.World(
-        probability,
-        **{"n": inputs.shape[1], "p": inputs.shape[2], "beta": coef, "sigma2": variance},
-        **{"X": inputs, "X_plus": inverse, "eps": noise},
-        beta_hat=impl.least_squares(inputs, impl.predict(inputs, coef) + noise),
-    )
-
-
 def gaussian_inputs(n: int, p: int, signal: int = 2, variance: float = 1.5) -> Callable[..., Any]:
     def draw(rng: np.random.Generator, size: int) -> th.World:
         law = impl.GaussianLinear(np.full(p, (signal / p) ** 0.5), variance)
-        inputs, responses = law.sample(rng, size, n)
-        basis, triangle = np.linalg.qr(inputs if p <= n else inputs.mT)
+        X, y = law.sample(rng, size, n)
+        basis, triangle = np.linalg.qr(X if p <= n else X.mT)
         inverse = np.linalg.solve(triangle, basis.mT)
-        noise = responses - inputs @ law.coef
-        world = regression(
-            None, inputs, law.coef, noise, variance, inverse if p <= n else inverse.mT
-        )
-        return world.replace(u=[p], curve=closed_form(n, signal, variance))
+        X_plus, beta_hat = inverse if p <= n else inverse.mT, impl.least_squares(X, y)
+        world = linear_model(None, X, law.coef, y - X @ law.coef, variance).replace(X_plus=X_plus)
+        return world.replace(beta_hat=beta_hat, u=[p], curve=closed_form(n, signal, variance))
 
     return draw
 
 
+ONE_POINT = SIGNS.iid(2).iid(1)
+
+
 def every_sample(
-    designs: impl.Finite,
-    coef: ArrayLike,
-    noise: impl.Finite | None = None,
-    invert: Callable[..., Any] = np.linalg.pinv,
-    tie: Callable[..., Any] = lambda X, eps: eps,
+    designs: impl.Finite = ONE_POINT,
+    coef: Any = (1, 1),
+    noise: impl.Finite = SIGNS,
+    invert: Any = np.linalg.pinv,
 ) -> th.World:
-    noise = noise or signs
-    probability, inputs, noises = impl.outcomes(designs, noise.iid(designs.values.shape[1]))
-    return regression(
-        probability, inputs, coef, tie(inputs, noises), noise.variance, invert(inputs)
-    )
+    probability, X, eps = impl.outcomes(designs, noise.iid(designs.values.shape[1]))
+    beta_hat = impl.least_squares(X, impl.predict(X, coef) + eps)
+    world = linear_model(probability, X, coef, eps, noise.variance)
+    return world.replace(X_plus=invert(X), beta_hat=beta_hat)
 
 
-signs = impl.Finite([-1, 1])
 few = claim.simulate("24 points and 3 features.", gaussian_inputs(24, 3), resolution=0.02)
 many = claim.simulate("3 points and 18 features.", gaussian_inputs(3, 18), resolution=0.06)
 claim.counterexample(
@@ -183,10 +160,7 @@ general = claim.remark(
 )
 general.conclude(any_inputs)
 general.proof().qed("That is the part of the proof before the Gaussian law comes in.", by=[parts])
-one_point = {"designs": signs.iid(2).iid(1), "coef": [1, 1]}
-general.example(
-    "One point with two features; they and the noise are ±1.", every_sample, **one_point
-)
+general.example("One point with two features; they and the noise are ±1.", every_sample)
 general.search(
     "One of two designs of any rank, with two points and three features.",
     every_sample,
@@ -197,14 +171,12 @@ general.search(
 general.counterexample(
     shortest,
     "The fit interpolates with the first feature alone.",
-    lambda: every_sample(**one_point, invert=lambda X: (X * [1, 0]).mT).replace(beta_hat=None),
+    lambda: every_sample(invert=lambda X: (X * [1, 0]).mT).replace(beta_hat=None),
 )
 general.counterexample(
     white,
     "The noise is always 0, although σ² is 1.",
-    every_sample,
-    **one_point,
-    tie=lambda X, eps: 0 * eps,
+    lambda: every_sample(noise=impl.Finite([0, 0])).replace(sigma2=1),
 )
 
 peak = claim.remark(
@@ -298,7 +270,7 @@ def descent(rng: np.random.Generator, signal: float) -> th.Plot:
         law = impl.GaussianLinear(np.full(size, (signal / size) ** 0.5))
         seen.append(law.risk(impl.least_squares(*law.sample(rng, 60, 12))) - 1)
     return th.Plot(
-        th.Dots("excess risk", tried, np.mean(seen, axis=1), 2 * np.std(seen, axis=1) / 60**0.5),
+        mean_dots("excess risk", tried, seen),
         th.Line("excess risk", sizes, closed_form(12, signal, 1)(sizes)),
         th.Line("predicting zero", [1, 48], signal),
         th.Line("p = n", 12, [0, 14]),

@@ -1,13 +1,12 @@
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
-from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
 from theorems import E, Eq, ForAll, Var
+from theorems.catalogue._shared.designs import INPUTS, SINE, sine
 
 ORDER = 20
 claim = th.Claim(
@@ -75,25 +74,14 @@ proof.qed(
 
 
 # Evidence
-def regression(
-    probability: np.ndarray,
-    fits: ArrayLike,
-    S: np.ndarray,
-    X: np.ndarray,
-    U: np.ndarray,
-    response: ArrayLike,
-    loss: Callable[..., Any] = impl.squared_loss,
-) -> th.World:
+def regression(probability: Any, fits: Any, S: Any, X: Any, U: Any, response: Any) -> th.World:
     """Training sets, inputs and noises are numbered; `fits` and `response` are their tables."""
-    return th.World(
-        probability,
-        **{"S": S, "X": X, "U": U, "f": fits, "y": response, "loss": loss},
-        **{"s": range(len(fits)), "x": range(len(response)), "a": [0, 2], "b": [0, 1]},
-    )
+    world = th.World(probability, S=S, X=X, U=U, f=fits, y=response, loss=impl.squared_loss)
+    return world.replace(s=range(len(fits)), x=range(len(response)), a=[0, 2], b=[0, 1])
 
 
 def shrunken_slope(
-    inputs: ArrayLike, mean: ArrayLike, spread: ArrayLike, n: int, lam: float
+    inputs: Any = (0.5, 0.5), mean: Any = (1, 4), spread: Any = (1, 2), n: int = 1, lam: float = 0
 ) -> th.World:
     """Ridge through the origin. At x = 1, 2, … the response is mean[x] ± spread[x]."""
     law = impl.Finite(range(len(inputs)), inputs)
@@ -108,18 +96,18 @@ def shrunken_slope(
     )
 
 
-def three_coins(tie: Any = lambda S, X, U: (S, X, U), **options: Any) -> th.World:
+def three_coins(tie: Any = lambda S, X, U: (S, X, U), **change: Any) -> th.World:
     """At either input the response is a sign, and so is the prediction."""
     probability, *tosses = impl.outcomes(coin, coin, coin)
-    return regression(probability, [[-1, -1], [1, 1]], *tie(*tosses), [[-1, 1], [0, 2]], **options)
+    return regression(probability, [[-1, -1], [1, 1]], *tie(*tosses), [[-1, 1], [0, 2]]).replace(
+        **change
+    )
 
 
 coin = impl.Finite([0, 1])
-one_point = {"inputs": [1 / 2, 1 / 2], "mean": [1, 4], "spread": [1, 2], "n": 1, "lam": 0}
 claim.example(
     "x is 1 or 2, and y is x² ± x. Draw a line from the origin through one training point.",
     shrunken_slope,
-    **one_point,
 )
 claim.search(
     "Ridge on three inputs with unequal noise, with every training set enumerated.",
@@ -144,13 +132,11 @@ claim.near_miss(
     Eq(error, E(v(X)) + E(f(S, X) - m(X)) ** 2 + E(variance(X))),
     "The bias is averaged first, and then squared.",
     shrunken_slope,
-    **one_point,
 )
 claim.near_miss(
     Eq(error, E(v(X)) + E(bias2(X)) + Var(f(S, X))),
     "The variance is taken over inputs and training sets together.",
     shrunken_slope,
-    **one_point,
 )
 
 
@@ -163,12 +149,9 @@ claim.near_miss(
     start=3,
 )
 def along_the_input(rng: np.random.Generator, degree: int) -> th.Plot:
-    seen, grid = (np.arange(20) + 0.5) / 20, np.linspace(0, 1, 41)
-    responses, mean = (
-        rng.normal(np.sin(2 * np.pi * seen), 0.3, (2000, 20)),
-        np.sin(2 * np.pi * grid),
-    )
-    design, new_design = (impl.polynomial_basis(seen, degree, at=at) for at in (seen, grid))
+    grid = np.linspace(0, 1, 41)
+    responses, mean = rng.normal(SINE, 0.3, (2000, 20)), sine(grid)
+    design, new_design = (impl.polynomial_basis(INPUTS, degree, at=at) for at in (INPUTS, grid))
     fits = impl.LinearLearner()(design, responses, new_design)
     parts = impl.bias_variance(fits, mean, 0.09)
     losses = impl.squared_loss(rng.normal(mean, 0.3, fits.shape), fits)

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -7,7 +6,10 @@ from hypothesis import strategies as st
 
 import impl
 import theorems as th
-from theorems import And, E, Eq, ForAll, Identity, Implies, Norm2, Sum
+from theorems import And, E, Eq, ForAll, Identity, Implies, Norm2, Sum, Var
+from theorems.catalogue._shared import designs
+from theorems.catalogue._shared.designs import INPUTS, SIGNS, SINE, TWO_SIGNS, Noises, sine
+from theorems.theory.linear import Noise
 
 ORDER = 40
 claim = th.Claim(
@@ -22,16 +24,13 @@ claim = th.Claim(
 )
 
 # Statement
-n = th.Size("n", about="the number of points")
+noise = Noise(claim)
+n, i, eps, eps_new, sigma2 = noise.n, noise.i, noise.eps, noise.eps_new, noise.sigma2
 p = th.Size("p", about="the number of coefficients at the lower degree")
 q = th.Size("q", about="the number of coefficients at the higher degree")
-i, j = th.Index("i", n), th.Index("j", n)
 Phi = th.Matrix("Phi", n, p, fixed=True, about="a basis of the polynomials of the lower degree")
 Psi = th.Matrix("Psi", n, q, fixed=True, about="a basis of the polynomials of the higher degree")
 m = th.Vector("m", n, fixed=True, about="the mean responses")
-eps = th.Vector("eps", n, latex=r"\varepsilon", about="the training noise")
-eps_new = th.Vector("eps_new", n, latex=r"\varepsilon'", about="the noise at test time")
-sigma2 = th.Real("sigma2", fixed=True, latex=r"\sigma^2", about="the noise variance")
 
 y = claim.define("y", m + eps, "the training responses")
 
@@ -64,14 +63,10 @@ nested = claim.assume(
 )
 white = claim.assume(
     "white-noise",
-    And(Eq(E(eps), 0), ForAll(i, Eq(th.Var(eps[i]), sigma2)), th.Independent(eps)),
+    And(Eq(E(eps), 0), ForAll(i, Eq(Var(eps[i]), sigma2)), th.Independent(eps)),
     "The noises are independent, with mean zero and variance σ².",
 )
-fresh = claim.assume(
-    "fresh-noise",
-    And(th.Independent(eps, eps_new), th.SameLaw(eps_new, eps)),
-    "The test noise is an independent copy.",
-)
+fresh = noise.assume_fresh()
 claim.conclude(gain >= 0, Eq(train_q, train_p - gain - cost), Eq(test_q, test_p - gain + cost))
 
 # Proof
@@ -98,48 +93,40 @@ positive = proof.step(gain >= 0, "A squared distance is never negative.", by=[py
 proof.qed("Subtract the errors of the two degrees.", by=[low, high, positive, gain, cost])
 
 # Evidence
-INPUTS, SIGMA, DEGREES = (np.arange(20) + 0.5) / 20, 0.3, np.arange(20)
+SIGMA, DEGREES = 0.3, np.arange(20)
 
 
-def sine(x: np.ndarray) -> np.ndarray:
-    return np.sin(2 * np.pi * x)
+def two_degrees(
+    x: Any = (0, 1),
+    mean: Any = (1, 1),
+    degrees: Any = (0, 1),
+    noise: Noises = TWO_SIGNS,
+    **change: Any,
+) -> th.World:
+    """By default a constant against a line, on the means 1 and 1 with noise of ±1."""
+    Phi, Psi = (impl.polynomial_basis(x, degree) for degree in sorted(degrees))
+    return noise.world(m=mean, p=Phi.shape[1], q=Psi.shape[1], Phi=Phi, Psi=Psi).replace(**change)
 
 
-def two_degrees(x: Any, mean: Any, noise: impl.Finite, degrees: Any) -> th.World:
+def every_noise(
+    x: Any = (0, 1), mean: Any = (0, 1), noise: Any = SIGNS, degrees: Any = (0, 1)
+) -> th.World:
     """Every pair of noise vectors. The closed forms of `impl` are checked against their means."""
-    probability, old, new = impl.outcomes(noise.iid(len(x)), noise.iid(len(x)))
-    values = {"n": len(x), "m": mean, "eps": old, "eps_new": new, "sigma2": noise.variance}
-    for size, name, degree in zip("pq", ["Phi", "Psi"], sorted(degrees), strict=True):
-        values |= {size: degree + 1, name: impl.polynomial_basis(x, degree)}
-        errors = impl.fixed_design_errors(values[name], mean, noise.variance)
-        values |= {f"b_{size}": errors.bias2}
-        values |= {f"train_{size}": errors.train, f"test_{size}": errors.test}
-    return th.World(probability, **values)
-
-
-def two_points(noise: Callable[..., Any] = lambda old, new: (old, new), **change: Any) -> th.World:
-    """A constant against a line, where the mean responses are 1 and 1."""
-    probability, *noises = impl.outcomes(signs.iid(2), signs.iid(2))
-    old, new = noise(*noises)
-    bases = {"Phi": impl.polynomial_basis([0, 1], 0), "Psi": impl.polynomial_basis([0, 1], 1)}
-    world = th.World(probability, n=2, p=1, q=2, m=[1, 1], eps=old, eps_new=new, sigma2=1, **bases)
-    return world.replace(**change)
+    world = two_degrees(x, mean, degrees, designs.every_pair(len(x), noise))
+    low = impl.fixed_design_errors(world.values["Phi"], mean, noise.variance)
+    high = impl.fixed_design_errors(world.values["Psi"], mean, noise.variance)
+    world = world.replace(b_p=low.bias2, train_p=low.train, test_p=low.test)
+    return world.replace(b_q=high.bias2, train_q=high.train, test_q=high.test)
 
 
 def line_against_cubic(rng: np.random.Generator, size: int) -> th.World:
-    old, new = rng.normal(0, SIGMA, (2, size, 20))
-    bases = {"Phi": impl.polynomial_basis(INPUTS, 1), "Psi": impl.polynomial_basis(INPUTS, 3)}
-    return th.World(n=20, p=2, q=4, m=sine(INPUTS), eps=old, eps_new=new, sigma2=SIGMA**2, **bases)
+    return two_degrees(INPUTS, SINE, (1, 3), Noises(*rng.normal(0, SIGMA, (2, size, 20)), SIGMA**2))
 
 
-signs = impl.Finite([-1, 1])
-gentle_slope = {"x": [0, 1], "mean": [0, 1], "noise": signs, "degrees": [0, 1]}
-claim.example(
-    "A constant against a line, on the means 0 and 1 with noise of ±1.", two_degrees, **gentle_slope
-)
+claim.example("A constant against a line, on the means 0 and 1 with noise of ±1.", every_noise)
 claim.search(
     "Any two degrees on three distinct inputs.",
-    two_degrees,
+    every_noise,
     x=st.lists(st.integers(-4, 4), min_size=3, max_size=3, unique=True),
     mean=th.strategies.arrays(3),
     noise=th.strategies.distributions(max_size=2, centred=True),
@@ -150,16 +137,13 @@ claim.simulate("Degrees 1 and 3 on the noisy sine.", line_against_cubic, resolut
 for assumption, text, change in [
     (orthonormal, "The column (1, 1) is used unscaled.", {"Phi": [[1], [1]]}),
     (nested, "The second model has lost the constant.", {"q": 1, "Psi": [[1], [0]]}),
-    (white, "Both points share one noise.", {"noise": lambda *both: np.array(both)[..., [0, 0]]}),
-    (fresh, "The test repeats the training noise.", {"noise": lambda old, new: (old, old)}),
+    (white, "Both points share one noise.", {"noise": designs.ONE_FOR_BOTH}),
+    (fresh, "The test repeats the training noise.", {"noise": designs.REPEATED}),
 ]:
-    claim.counterexample(assumption, text, two_points, **change)
-claim.near_miss(test_q <= test_p, "A higher degree never hurts.", two_degrees, **gentle_slope)
+    claim.counterexample(assumption, text, two_degrees, **change)
+claim.near_miss(test_q <= test_p, "A higher degree never hurts.", every_noise)
 claim.near_miss(
-    Eq(test_q, test_p - gain + 2 * cost),
-    "The test error pays the whole optimism.",
-    two_degrees,
-    **gentle_slope,
+    Eq(test_q, test_p - gain + 2 * cost), "The test error pays the whole optimism.", every_noise
 )
 
 # Remarks
@@ -199,13 +183,13 @@ table.conclude(
 
 def sine_table(sigma: float = SIGMA) -> dict[str, Any]:
     bases = (impl.polynomial_basis(INPUTS, degree) for degree in DEGREES)
-    rows = [impl.fixed_design_errors(basis, sine(INPUTS), sigma**2)[:4] for basis in bases]
+    rows = [impl.fixed_design_errors(basis, SINE, sigma**2)[:4] for basis in bases]
     return dict(zip(["bias2", "variance", "train", "test"], np.transpose(rows), strict=True))
 
 
 def every_degree() -> th.World:
     basis = impl.polynomial_basis(INPUTS, 19)
-    return th.World(x=INPUTS, mu=sine(INPUTS), Q=basis, **sine_table()).within(1e-12)
+    return th.World(x=INPUTS, mu=SINE, Q=basis, **sine_table()).within(1e-12)
 
 
 table.example("The whole table.", every_degree)
@@ -231,7 +215,7 @@ def uniform_input() -> th.World:
     nodes, weights = np.polynomial.legendre.leggauss(24)
     at = (nodes + 1) / 2
     through = impl.polynomial_basis(INPUTS, 19, at=at) @ impl.polynomial_basis(INPUTS, 19).T
-    return th.World(weights / 2, x=INPUTS, mu=sine(INPUTS), X=at, mu_new=sine(at), L=through)
+    return th.World(weights / 2, x=INPUTS, mu=SINE, X=at, mu_new=sine(at), L=through)
 
 
 between.example("Gauss's rule on 24 nodes, which is exact for the variance.", uniform_input)
@@ -245,9 +229,9 @@ between.example("Gauss's rule on 24 nodes, which is exact for the variance.", un
     start=3,
 )
 def fit(rng: np.random.Generator, degree: int) -> th.Plot:
-    responses, grid = rng.normal(sine(INPUTS), SIGMA), np.linspace(0, 1, 161)
+    responses, grid = rng.normal(SINE, SIGMA), np.linspace(0, 1, 161)
     basis, on_grid = (impl.polynomial_basis(INPUTS, degree, at=at) for at in (INPUTS, grid))
-    errors = impl.fixed_design_errors(basis, sine(INPUTS), SIGMA**2)
+    errors = impl.fixed_design_errors(basis, SINE, SIGMA**2)
     return th.Plot(
         th.Dots("sample", INPUTS, responses),
         th.Line("sin 2πx", grid[::4], sine(grid[::4])),
@@ -264,14 +248,9 @@ def fit(rng: np.random.Generator, degree: int) -> th.Plot:
     degree 3 there is next to none left, and each degree just adds σ²/n of variance."""
 )
 def columns(rng: np.random.Generator) -> th.Plot:
-    theory, (old, new) = sine_table(), rng.normal(sine(INPUTS), SIGMA, (2, 400, 20))
-    bases = (impl.polynomial_basis(INPUTS, degree) for degree in DEGREES)
-    fits = np.array([impl.predict(impl.hat_matrix(basis), old) for basis in bases])
+    theory, bases = sine_table(), [impl.polynomial_basis(INPUTS, degree) for degree in DEGREES]
     return th.Plot(
-        th.Dots("test error", DEGREES, impl.squared_loss(new, fits).mean(axis=(1, 2))),
-        th.Dots("training error", DEGREES, impl.squared_loss(old, fits).mean(axis=(1, 2))),
-        th.Line("test error", DEGREES, theory["test"]),
-        th.Line("training error", DEGREES, theory["train"]),
+        *designs.error_curves(rng, DEGREES, bases, SIGMA),
         th.Line("squared bias", DEGREES, theory["bias2"]),
         th.Line("variance", DEGREES, theory["variance"]),
         x="degree",

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,7 +6,17 @@ from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import And, E, Eq, ForAll, Identity, Independent, Norm2, SameLaw, Trace
+from theorems import And, E, Eq, Independent, Norm2, SameLaw, Trace
+from theorems.catalogue._shared.designs import SIGNS, Noises
+from theorems.catalogue._shared.plots import mean_dots
+from theorems.theory.linear import (
+    LinearModel,
+    define_errors,
+    gaussian_rows,
+    independent_copy,
+    inverts_gram,
+    symmetric_inverse,
+)
 
 ORDER = 60
 claim = th.Claim(
@@ -20,55 +29,44 @@ claim = th.Claim(
 )
 
 # Statement
-n, p = th.Size("n", about="the number of points"), th.Size("p", about="the number of features")
-i, j = th.Index("i", n), th.Index("j", n)
-X = th.Matrix("X", n, p, about="the training inputs, one to a row")
-X_new = th.Matrix("X_new", n, p, latex="X'", about="as many test inputs")
-G = th.Matrix("G", p, p, about="the inverse of XᵀX")
-G_new = th.Matrix("G_new", p, p, latex="G'", about="the same for the test inputs")
-beta = th.Vector("beta", p, fixed=True, about="the true coefficients")
-eps = th.Vector("eps", n, latex=r"\varepsilon", about="the training noise")
-eps_new = th.Vector("eps_new", n, latex=r"\varepsilon'", about="the noise at test time")
-sigma2 = th.Real("sigma2", fixed=True, latex=r"\sigma^2", about="the noise variance")
+model = LinearModel(claim)
+n, p, i, j = model.n, model.p, model.i, model.j
+X, X_new, G, beta = model.X, model.X_new, model.G, model.beta
+eps, eps_new, sigma2 = model.eps, model.eps_new, model.sigma2
+G_new = th.Matrix("G_new", p, p, latex="G'", about="the inverse of X′ᵀX′")
 
 y = claim.define("y", X @ beta + eps, "the training responses, from a correct model")
 beta_hat = claim.define("beta_hat", G @ X.T @ y, "the least-squares coefficients")
-train = claim.define("train", E(Norm2(y - X @ beta_hat)) / n, "the expected training error")
-test = claim.define(
-    "test", E(Norm2(X_new @ beta + eps_new - X_new @ beta_hat)) / n, "the expected test error"
-)
+train, test = define_errors(claim, y - X @ beta_hat, X_new @ beta + eps_new - X_new @ beta_hat)
 gap = claim.define("gap", test - train, "how much the training error flatters")
 
 assume = claim.assume
 full_rank = assume(
     "full-rank",
-    And(Eq(G @ X.T @ X, Identity(p)), Eq(G_new @ X_new.T @ X_new, Identity(p))),
+    And(inverts_gram(G, X), inverts_gram(G_new, X_new)),
     "The inputs always have rank p.",
 )
 fresh_inputs = assume(
     "fresh-inputs",
-    And(Independent((X, G), (X_new, G_new)), SameLaw((X_new, G_new), (X, G))),
+    independent_copy((X_new, G_new), (X, G)),
     "The test inputs are an independent copy of the training inputs.",
 )
 separate = assume(
     "separate-noise", Independent(eps, (X, G, X_new)), "The noise is independent of the inputs."
 )
-white = assume(
-    "white-noise",
-    And(Eq(E(eps), 0), ForAll((i, j), Eq(E(eps[i] * eps[j]), sigma2 * Identity(n)[i, j]))),
-    "The noises are uncorrelated, with mean zero and variance σ².",
-)
+white = model.assume_white()
 fresh_noise = assume(
     "fresh-noise",
     And(Independent(eps_new, (X, G, X_new, eps)), SameLaw(eps_new, eps)),
     "The test noise is a copy of the training noise, independent of all else.",
 )
-claim.conclude(gap >= 2 * sigma2 * p / n)
+bound = 2 * sigma2 * p / n
+claim.conclude(gap >= bound)
 
 # Proof
 proof = claim.proof()
 symmetric = proof.step(
-    And(Eq(G, G @ X.T @ X @ G.T, G.T), Eq(G_new, G_new @ X_new.T @ X_new @ G_new.T, G_new.T)),
+    And(symmetric_inverse(G, X), symmetric_inverse(G_new, X_new)),
     "The inverse of a symmetric matrix is symmetric.",
     by=[full_rank],
 )
@@ -119,64 +117,60 @@ proof.qed("So the trace is at least p on average.", by=[exact, both.expected(), 
 
 # Evidence
 def regression(
-    probability: np.ndarray | None,
-    inputs: np.ndarray,
-    new_inputs: np.ndarray,
-    noise: np.ndarray,
-    new_noise: np.ndarray,
-    coef: np.ndarray,
-    variance: float,
-    invert: Callable[..., Any],
+    X: Any, X_new: Any, beta: Any, noise: Noises, invert: Any = np.linalg.pinv
 ) -> th.World:
-    return th.World(
-        probability,
-        **{"n": inputs.shape[1], "p": inputs.shape[2], "beta": coef, "sigma2": variance},
-        **{"X": inputs, "X_new": new_inputs, "eps": noise, "eps_new": new_noise},
-        **{"G": invert(inputs.mT @ inputs), "G_new": invert(new_inputs.mT @ new_inputs)},
-        beta_hat=impl.least_squares(inputs, impl.predict(inputs, coef) + noise),
-    )
-
-
-def every_sample(
-    designs: Any,
-    coef: Any = 0,
-    noise: Any = None,
-    change: Any = lambda *draws: draws,
-    variance: Any = None,
-) -> th.World:
-    """Every choice of two designs and two noise vectors, to which `change` may do something."""
-    noise = noise or signs
-    noises = noise.iid(designs.values.shape[1])
-    probability, *draws = impl.outcomes(designs, designs, noises, noises)
-    coef, variance = np.full(designs.values.shape[2], coef), variance or noise.variance
-    return regression(probability, *change(*draws), coef, variance, np.linalg.pinv)
-
-
-def gaussian_inputs(rng: np.random.Generator, size: Any) -> th.World:
-    """20 points with four features. The closed form of `impl` is for the remark."""
-    draws = *rng.normal(size=(2, size, 20, 4)) @ MIXING, *rng.normal(size=(2, size, 20))
-    errors = impl.min_norm_errors(20, 4, signal=4, noise_variance=1)
-    return regression(None, *draws, np.ones(4), 1, np.linalg.inv).replace(
-        Sigma=MIXING.T @ MIXING, formula=errors.test - errors.train
-    )
+    beta_hat = impl.least_squares(X, impl.predict(X, beta) + noise.old)
+    world = noise.world(p=len(beta), X=X, X_new=X_new, beta=beta, beta_hat=beta_hat)
+    return world.replace(G=invert(X.mT @ X), G_new=invert(X_new.mT @ X_new))
 
 
 def one_feature(values: ArrayLike, n: int = 2) -> impl.Finite:
     return impl.Finite(np.c_[values]).iid(n)
 
 
+ONE_OR_TWO, MIXING = one_feature([1, 2]), np.triu(np.ones((4, 4)))
+
+
+def every_sample(
+    designs: impl.Finite = ONE_OR_TWO,
+    coef: float = 0,
+    noise: impl.Finite = SIGNS,
+    tie: Any = lambda X, eps, eps_new: (eps, eps_new),
+    test_scale: float = 1,
+) -> th.World:
+    """Every choice of two designs and two noise vectors, which `tie` may make dependent."""
+    n, p = designs.values.shape[1:]
+    probability, X, X_new, *noises = impl.outcomes(designs, designs, noise.iid(n), noise.iid(n))
+    tied = Noises(*tie(X, *noises), noise.variance, probability)
+    return regression(X, test_scale * X_new, np.full(p, coef), tied)
+
+
+def gaussian_inputs(rng: np.random.Generator, size: Any) -> th.World:
+    """20 points with four features. The closed form of `impl` is for the remark."""
+    X, X_new = rng.normal(size=(2, size, 20, 4)) @ MIXING
+    noise = Noises(*rng.normal(size=(2, size, 20)), variance=1)
+    errors = impl.min_norm_errors(20, 4, signal=4, noise_variance=1)
+    world = regression(X, X_new, np.ones(4), noise, np.linalg.inv)
+    return world.replace(Sigma=MIXING.T @ MIXING, formula=errors.test - errors.train)
+
+
 def two_designs(p: int) -> st.SearchStrategy[Any]:
     return st.tuples(*[th.strategies.full_rank_matrices(2, p)] * 2).map(impl.Finite)
 
 
-signs, MIXING = impl.Finite([-1, 1]), np.triu(np.ones((4, 4)))
-one_or_two = one_feature([1, 2])
+def noisy_at_zero() -> th.World:
+    def tie(X: Any, eps: Any, new: Any) -> Any:
+        return eps * (X[..., 0] == 0), new * (new[:, :1] * new[:, 1:] == [1, -1])
+
+    return every_sample(impl.Finite([[[1], [0]], [[0], [1]]]), tie=tie).replace(sigma2=1 / 2)
+
+
 claim.example(
     "One point, whose x is 1 or 2, with slope 0 and noise of ±1.",
     every_sample,
     designs=one_feature([1, 2], n=1),
 )
-claim.example("The same with two points.", every_sample, designs=one_or_two)
+claim.example("The same with two points.", every_sample)
 claim.exact("With x = ±1 the bound is met exactly.", every_sample, designs=one_feature([-1, 1]))
 claim.search(
     "One of two designs with two points and one or two features.",
@@ -193,45 +187,26 @@ claim.counterexample(
     designs=one_feature([0, 1]),
 )
 claim.counterexample(
-    fresh_inputs,
-    "The test inputs are half as large.",
-    every_sample,
-    designs=one_or_two,
-    change=lambda X, X_new, eps, eps_new: (X, X_new / 2, eps, eps_new),
+    fresh_inputs, "The test inputs are half as large.", every_sample, test_scale=1 / 2
 )
 claim.counterexample(
-    separate,
-    "One x is 1 and the other 0, and only the point at 0 is noisy.",
-    every_sample,
-    designs=impl.Finite([[[1], [0]], [[0], [1]]]),
-    change=lambda X, X_new, eps, new: (
-        X,
-        X_new,
-        eps * (X[..., 0] == 0),
-        new * (new[:, :1] * new[:, 1:] == [1, -1]),
-    ),
-    variance=1 / 2,
+    separate, "One x is 1 and the other 0, and only the point at 0 is noisy.", noisy_at_zero
 )
 claim.counterexample(
     white,
     "Both x are 1, and the two noises cancel.",
     every_sample,
     designs=one_feature([1]),
-    change=lambda X, X_new, eps, new: (X, X_new, eps[:, :1] * [1, -1], new[:, :1] * [1, -1]),
+    tie=lambda X, eps, new: (eps[:, :1] * [1, -1], new[:, :1] * [1, -1]),
 )
 claim.counterexample(
     fresh_noise,
     "The test repeats the training noise.",
     every_sample,
-    designs=one_or_two,
-    change=lambda X, X_new, eps, eps_new: (X, X_new, eps, eps),
+    tie=lambda X, eps, _: (eps, eps),
 )
-claim.near_miss(
-    Eq(gap, 2 * sigma2 * p / n), "Fresh inputs change nothing.", every_sample, designs=one_or_two
-)
-claim.near_miss(
-    gap > 2 * sigma2 * p / n, "They always cost more.", every_sample, designs=one_feature([-1, 1])
-)
+claim.near_miss(Eq(gap, bound), "Fresh inputs change nothing.", every_sample)
+claim.near_miss(gap > bound, "They always cost more.", every_sample, designs=one_feature([-1, 1]))
 
 # Remark
 normal = claim.remark(
@@ -240,11 +215,10 @@ normal = claim.remark(
     "whatever their covariance.",
 )
 Sigma = th.Matrix("Sigma", p, p, fixed=True, about="the covariance of an input")
-T = th.Variable("T", n, p)
 formula = normal.define("formula", sigma2 * (p / n + p / (n - p - 1)), "the gap in closed form")
 gaussian = normal.assume(
     "gaussian-inputs",
-    ForAll(T, Eq(E(th.Exp(Trace(T.T @ X))), th.Exp(Trace(T @ Sigma @ T.T) / 2))),
+    gaussian_rows(X, Sigma),
     "The rows are independent centred Gaussians, said by their moment generating function.",
 )
 enough = normal.assume("enough-points", n >= p + 2, "There are at least p + 2 points.")
@@ -260,7 +234,7 @@ simulation = normal.simulate(
     gaussian_inputs,
     resolution=0.033,
 )
-normal.near_miss(Eq(gap, 2 * sigma2 * p / n), "The bound is met exactly.", simulation)
+normal.near_miss(Eq(gap, bound), "The bound is met exactly.", simulation)
 
 
 @claim.figure(
@@ -277,7 +251,7 @@ def widening(rng: np.random.Generator) -> th.Plot:
         seen.append(law.risk(coef) - losses.mean(axis=1))
     theory = [impl.min_norm_errors(20, size, signal=size, noise_variance=1) for size in sizes]
     return th.Plot(
-        th.Dots("fresh inputs", sizes, np.mean(seen, axis=1), 2 * np.std(seen, axis=1) / 500**0.5),
+        mean_dots("fresh inputs", sizes, seen),
         th.Line("fresh inputs", sizes, [errors.test - errors.train for errors in theory]),
         th.Line("the bound 2σ²p/n", sizes, 2 * sizes / 20),
         x="number of features p",

@@ -39,7 +39,7 @@ claim.conclude(Eq(error, bias + variance))
 
 
 # Evidence
-def committee(label: int, predictions: ArrayLike) -> th.World:
+def committee(label: int = 0, predictions: ArrayLike = (1, 1, 0)) -> th.World:
     """One prediction for each of some equally likely training sets."""
     law = impl.Finite(predictions)
     majority = impl.erm(predictions, [[0], [1]], impl.zero_one_loss)
@@ -54,8 +54,7 @@ def committee(label: int, predictions: ArrayLike) -> th.World:
     )
 
 
-mostly_wrong = {"label": 0, "predictions": [1, 1, 0]}
-claim.refute("The class is 0, and three training sets predict 1, 1, 0.", committee, **mostly_wrong)
+claim.refute("The class is 0, and three training sets predict 1, 1, 0.", committee)
 
 # Remark
 signed = claim.remark(
@@ -69,19 +68,14 @@ each = proof.step(
     by=[binary, bias, vote],
 )
 proof.qed("Take expectations.", by=[each.expected(), error, variance, bias, vote])
-signed.example("The same three training sets.", committee, **mostly_wrong)
+signed.example("The same three training sets.", committee)
 signed.search(
     "Up to seven training sets.",
     committee,
     label=st.integers(0, 1),
     predictions=st.lists(st.integers(0, 1), min_size=1, max_size=7),
 )
-signed.near_miss(
-    Eq(error, bias - variance),
-    "Variance always subtracts.",
-    committee,
-    **mostly_wrong | {"label": 1},
-)
+signed.near_miss(Eq(error, bias - variance), "Variance always subtracts.", committee, label=1)
 
 
 @claim.figure(

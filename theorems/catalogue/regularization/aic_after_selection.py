@@ -6,6 +6,7 @@ import numpy as np
 import impl
 import theorems as th
 from theorems import And, E, Eq, ForAll, Indicator, Norm2, Sum
+from theorems.theory.linear import independent_copy
 
 ORDER = 105
 claim = th.Fallacy(
@@ -42,24 +43,16 @@ claim.assume(
     "The responses are independent, with variance 1.",
 )
 claim.assume(
-    "fresh-responses",
-    And(th.Independent(y, y_new), th.SameLaw(y_new, y)),
-    "The test responses are an independent copy.",
+    "fresh-responses", independent_copy(y_new, y), "The test responses are an independent copy."
 )
 claim.conclude(Eq(E(AIC), E(D_new)))
 
 
 # Evidence
-def selection(
-    probability: Any, design: Any, responses: np.ndarray, new_responses: np.ndarray
-) -> th.World:
-    best = impl.best_subset(design, responses, noise_variance=1)
-    return th.World(
-        probability,
-        **{"n": len(design), "p": len(design[0]), "X": design},
-        **{"y": responses, "y_new": new_responses},
-        **{"kept": best.support, "beta_hat": best.coef, "AIC": best.aic},
-    )
+def selection(probability: Any, X: Any, y: np.ndarray, y_new: np.ndarray) -> th.World:
+    best = impl.best_subset(X, y, noise_variance=1)
+    world = th.World(probability, n=len(X), p=len(X[0]), X=X, y=y, y_new=y_new)
+    return world.replace(kept=best.support, beta_hat=best.coef, AIC=best.aic)
 
 
 def one_response(law: impl.Finite) -> th.World:

@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import And, E, Eq, ForAll, Implies, Norm2, Sum
+from theorems import And, Array, E, Eq, ForAll, Identity, Implies, Norm2, Sum, Var
+from theorems.catalogue._shared.designs import INTERCEPT, SIGNS, SKEWED, linear_model, small_designs
+from theorems.theory.linear import LinearModel, uncorrelated
 
 ORDER = 30
 claim = th.Claim(
@@ -20,14 +22,11 @@ claim = th.Claim(
 )
 
 # Statement
-n, p = th.Size("n", about="the number of points"), th.Size("p", about="the number of features")
-i, k, j = th.Index("i", n), th.Index("k", n), th.Index("j", p)
-X = th.Matrix("X", n, p, fixed=True, about="the design")
+model = LinearModel(claim, fixed=True)
+n, p, X, beta, eps, sigma2 = model.n, model.p, model.X, model.beta, model.eps, model.sigma2
+i, k, j = model.i, th.Index("k", n), th.Index("j", p)
 V = th.Matrix("V", p, p, fixed=True, about="the singular directions of X, one in each row")
 d = th.Vector("d", p, fixed=True, about="the squared singular values")
-beta = th.Vector("beta", p, fixed=True, about="the true coefficients")
-eps = th.Vector("eps", n, latex=r"\varepsilon", about="the noise")
-sigma2 = th.Real("sigma2", fixed=True, latex=r"\sigma^2", about="the noise variance")
 beta_hat = th.Function("beta_hat", p, about="the fit at each weight; at 0, least squares")
 lam = th.Real("lam", fixed=True, latex=r"\lambda", about="a penalty weight")
 mu = th.Real("mu", fixed=True, about="a larger one")
@@ -38,22 +37,20 @@ theta = claim.define("theta", V @ beta, "the true coefficients along the directi
 along = (V @ beta_hat(w))[j]
 bias2 = claim.define(
     "bias2",
-    th.Array((E(along) - theta[j]) ** 2, j),
+    Array((E(along) - theta[j]) ** 2, j),
     "the squared bias along each direction",
     of=w,
     latex=r"\mathrm{bias}^2",
 )
-variance = claim.define(
-    "variance", th.Array(th.Var(along), j), "the variance along each direction", of=w
-)
+variance = claim.define("variance", Array(Var(along), j), "the variance along each direction", of=w)
 mse = claim.define("mse", E(Norm2(beta_hat(w) - beta)), "the mean squared error", of=w)
 
 assume = claim.assume
 singular = assume(
     "singular-directions",
     And(
-        Eq(V @ V.T, th.Identity(p)),
-        Eq(V.T @ V, th.Identity(p)),
+        Eq(V @ V.T, Identity(p)),
+        Eq(V.T @ V, Identity(p)),
         ForAll(j, Eq((V @ X.T @ X)[j], d[j] * V[j])),
     ),
     "The directions are orthonormal eigenvectors of XᵀX.",
@@ -62,7 +59,7 @@ full_rank = assume("full-rank", ForAll(j, d[j] > 0), "The design has rank p.")
 correct = assume("correct-model", Eq(E(eps), 0), "The linear model is right: the noise has mean 0.")
 white = assume(
     "white-noise",
-    ForAll((i, k), Eq(th.Cov(eps[i], eps[k]), sigma2 * th.Identity(n)[i, k])),
+    uncorrelated(eps, sigma2, i, k),
     "The noises are uncorrelated, and each has variance σ².",
 )
 noisy = assume("some-noise", sigma2 > 0, "There is some noise.")
@@ -90,11 +87,17 @@ steadier = ForAll(j, variance(mu)[j] <= variance(lam)[j])
 more_biased = ForAll(j, bias2(mu)[j] >= bias2(lam)[j])
 claim.conclude(*closed_forms, steadier, more_biased, ridge_wins(2 * sigma2))
 
+
 # Proof
+def at_any_weight(left: th.Term, right: th.Term) -> th.Formula:
+    return ForAll((w, j), Implies(w >= 0, Eq(left, right)))
+
+
 proof = claim.proof()
+factor, signal = d[j] + n * w, d[j] * theta[j]
 z = proof.let("z", V @ X.T @ eps, "the noise that each direction picks up")
 moments = proof.step(
-    ForAll((i, k), Eq(E(eps[i] * eps[k]), sigma2 * th.Identity(n)[i, k])),
+    ForAll((i, k), Eq(E(eps[i] * eps[k]), sigma2 * Identity(n)[i, k])),
     "With mean zero, the covariances are the second moments.",
     by=[white, correct],
 )
@@ -105,30 +108,25 @@ spread = proof.step(
     by=[z, moments, singular],
 )
 rotated = proof.step(
-    ForAll((w, j), Implies(w >= 0, Eq((d[j] + n * w) * along, d[j] * theta[j] + z[j]))),
+    at_any_weight(factor * along, signal + z[j]),
     "Along the directions, the normal equations come apart.",
     by=[normal, singular, y, theta, z],
 )
 squared = proof.step(
-    ForAll(
-        (w, j), Implies(w >= 0, Eq(((d[j] + n * w) * along) ** 2, (d[j] * theta[j] + z[j]) ** 2))
-    ),
-    "Square both sides.",
-    by=[rotated],
+    at_any_weight((factor * along) ** 2, (signal + z[j]) ** 2), "Square both sides.", by=[rotated]
 )
 mean = proof.step(
-    ForAll((w, j), Implies(w >= 0, Eq((d[j] + n * w) * E(along), d[j] * theta[j]))),
+    at_any_weight(factor * E(along), signal),
     "Take the expectation of the first equation.",
     by=[rotated.expected(), centred],
 )
 scaled = proof.step(
-    ForAll((w, j), Implies(w >= 0, Eq((d[j] + n * w) ** 2 * variance(w)[j], sigma2 * d[j]))),
+    at_any_weight(factor**2 * variance(w)[j], sigma2 * d[j]),
     "Take that of the second, and subtract the squared mean.",
     by=[squared.expected(), mean, centred, spread, variance],
 )
-u, v, t = th.Variable("u"), th.Variable("v"), th.Variable("t")
 biased = proof.step(
-    ForAll((w, j), Implies(w >= 0, Eq((d[j] + n * w) ** 2 * bias2(w)[j], (n * w * theta[j]) ** 2))),
+    at_any_weight(factor**2 * bias2(w)[j], (n * w * theta[j]) ** 2),
     "The mean falls short of the truth by the share that the penalty takes.",
     by=[mean, bias2],
 )
@@ -145,22 +143,16 @@ at_lam, at_mu = (
     )
     for weight, name in [(lam, "λ"), (mu, "μ")]
 )
+u, v, t = th.Variable("u"), th.Variable("v"), th.Variable("t")
 dividing = proof.step(
     ForAll((u, v, t), Implies(And(u > 0, u <= v, t >= 0), t / v**2 <= t / u**2)),
     "A larger denominator gives a smaller fraction.",
 )
+divided = dividing.at(d[j] + n * lam, d[j] + n * mu, sigma2 * d[j])
 falls = proof.step(
     steadier,
     "So the variance falls.",
-    by=[
-        dividing.at(d[j] + n * lam, d[j] + n * mu, sigma2 * d[j]),
-        at_lam,
-        at_mu,
-        signs,
-        ordered,
-        noisy,
-        full_rank,
-    ],
+    by=[divided, at_lam, at_mu, signs, ordered, noisy, full_rank],
 )
 lost, more_lost = (n * weight / (d[j] + n * weight) for weight in (lam, mu))
 share = proof.step(
@@ -177,10 +169,9 @@ rises = proof.step(
     "So the squared bias grows.",
     by=[at_lam, at_mu, share, squaring.at(lost, more_lost, theta[j])],
 )
+rotated_error = E(Norm2(V @ beta_hat(w) - V @ beta))
 split = proof.step(
-    ForAll(
-        w, Eq(mse(w), E(Norm2(V @ beta_hat(w) - V @ beta)), Sum(bias2(w)[j] + variance(w)[j], j))
-    ),
+    ForAll(w, Eq(mse(w), rotated_error, Sum(bias2(w)[j] + variance(w)[j], j))),
     "A rotation keeps lengths, so the error is the sum over the directions.",
     by=[mse, singular, bias2, variance, theta],
 )
@@ -220,71 +211,56 @@ proof.qed("These are the five parts.", by=[at_lam, falls, rises, wins, signs])
 
 # Evidence
 def regression(
-    probability: np.ndarray | None,
-    X: ArrayLike,
-    beta: ArrayLike,
-    noise: np.ndarray,
-    sigma2: float,
-    lam: float,
-    mu: float,
-    fit: Callable[..., Any] = impl.ridge,
+    probability: Any, X: Any, beta: Any, eps: Any, sigma2: float, lam: float, mu: float, fit: Any
 ) -> th.World:
-    X = np.asarray(X, dtype=float)
-    theory, responses = impl.ridge_errors(X, beta, sigma2, lam), X @ beta + noise
-    fits = {weight: fit(X, responses, weight) for weight in (0, lam, mu)}
+    theory, y = impl.ridge_errors(X, beta, sigma2, lam), impl.predict(X, beta) + eps
+    fits = {weight: fit(X, y, weight) for weight in (0, lam, mu)}
 
     def fit_at(weights: np.ndarray) -> np.ndarray:
         chosen = [fits[weight] for weight in weights.ravel()]
-        return np.reshape(chosen, (*weights.shape[:-1], len(noise), -1))
+        return np.reshape(chosen, (*weights.shape[:-1], len(eps), -1))
 
-    return th.World(
-        probability,
-        **{"n": len(X), "p": len(beta), "X": X, "beta": beta, "eps": noise, "sigma2": sigma2},
-        **{"lam": lam, "mu": mu, "w": list(fits), "beta_hat": fit_at},
-        V=theory.directions,
-        d=theory.singular_values**2,
-    )
+    world = linear_model(probability, X, beta, eps, sigma2).replace(lam=lam, mu=mu, w=list(fits))
+    return world.replace(beta_hat=fit_at, V=theory.directions, d=theory.singular_values**2)
 
 
 def enumerated(
-    X: ArrayLike = ((1,), (1,)),
+    X: ArrayLike = INTERCEPT,
     beta: ArrayLike = (1,),
     noise: impl.Finite | None = None,
     sigma2: float = 1,
     lam: float = 1,
     mu: float = 2,
-    **options: Any,
+    fit: Callable[..., Any] = impl.ridge,
 ) -> th.World:
     """By default, the mean of two points with noise of ±1."""
-    noise = noise or impl.Finite([-1, 1]).iid(len(X))
-    return regression(noise.probabilities, X, beta, noise.values, sigma2, lam, mu, **options)
+    noise = noise or SIGNS.iid(len(X))
+    return regression(noise.probabilities, X, beta, noise.values, sigma2, lam, mu, fit)
 
 
 def against_closed_form(
-    X: ArrayLike, beta: ArrayLike, noise: impl.Finite, lam: float, mu: float
+    X: Any = INTERCEPT, beta: Any = (1,), noise: Any = SIGNS, lam: float = 1, mu: float = 2
 ) -> th.World:
     """The closed forms of `impl` are checked against the averages over every noise vector."""
 
     def theory(part: str) -> Callable[..., Any]:
         return lambda weight: getattr(impl.ridge_errors(X, beta, noise.variance, weight), part)
 
-    return enumerated(X, beta, noise.iid(len(X)), noise.variance, lam, mu).replace(
-        bias2=theory("bias2"), variance=theory("variance"), mse=theory("mse")
-    )
+    world = enumerated(X, beta, noise.iid(len(X)), noise.variance, lam, mu)
+    return world.replace(bias2=theory("bias2"), variance=theory("variance"), mse=theory("mse"))
 
 
 def correlated(rng: np.random.Generator, size: int) -> th.World:
-    X = np.vander(np.linspace(0, 2, 8), 2)
-    return regression(None, X, [1 / 2, -1], rng.uniform(-1, 1, (size, 8)) * 3**0.5, 1, 1 / 8, 1)
+    X, eps = np.vander(np.linspace(0, 2, 8), 2), rng.uniform(-1, 1, (size, 8)) * 3**0.5
+    return regression(None, X, [1 / 2, -1], eps, sigma2=1, lam=1 / 8, mu=1, fit=impl.ridge)
 
 
 @st.composite
 def small_problems(draw: st.DrawFn) -> tuple[Any, ...]:
-    rows = draw(st.integers(1, 3))
-    X = draw(th.strategies.full_rank_matrices(rows, draw(st.integers(1, rows))))
+    X = draw(small_designs())
     beta = draw(th.strategies.arrays(X.shape[1], -2, 2, 2))
     noise = draw(th.strategies.distributions(centred=True))
-    limit = 2 * noise.variance / (rows * max(beta @ beta, 1))
+    limit = 2 * noise.variance / (len(X) * max(beta @ beta, 1))
     lam = limit * draw(st.sampled_from([1, 1 / 2, 1 / 8, 2, 0]))
     return X, beta, noise, lam, lam + draw(th.strategies.fractions(0, 2))
 
@@ -292,13 +268,10 @@ def small_problems(draw: st.DrawFn) -> tuple[Any, ...]:
 claim.example(
     "The mean of two points, with β = 1 and noise of ±1. At λ = 1 ridge halves it.",
     against_closed_form,
-    **{"X": [[1], [1]], "beta": [1], "noise": impl.Finite([-1, 1]), "lam": 1, "mu": 2},
 )
 claim.exact(
     "A parabola through four points, with skewed noise.",
-    against_closed_form,
-    X=np.vander([0, 1, 2, 3], 3),
-    **{"beta": [1, -1, 2], "noise": impl.Finite([-1, 3], [3 / 4, 1 / 4]), "lam": 1 / 4, "mu": 3},
+    lambda: against_closed_form(np.vander([0, 1, 2, 3], 3), [1, -1, 2], SKEWED, lam=1 / 4, mu=3),
 )
 claim.search(
     "Designs of up to three points, with any coefficients, weights and small noise law.",
@@ -318,10 +291,7 @@ claim.counterexample(
     lambda: enumerated([[1, 1], [0, 1]], [1, 0], lam=1 / 2, mu=4).replace(V=np.eye(2), d=[1, 2]),
 )
 claim.counterexample(
-    full_rank,
-    "On columns of zeros, both fits are 0.",
-    against_closed_form,
-    **{"X": [[0, 0]], "beta": [1, 0], "noise": impl.Finite([-1, 1]), "lam": 1, "mu": 2},
+    full_rank, "On columns of zeros, both fits are 0.", against_closed_form, X=[[0, 0]], beta=[1, 0]
 )
 for assumption, text, change in [
     (correct, "The noise has mean −1.", {"noise": impl.Finite([-2, 0]).iid(2)}),
