@@ -1,7 +1,7 @@
 import numpy as np
 
 import impl
-from theorems.catalogue.erm.erm_bound import learning
+from theorems.catalogue._shared.classifiers import learning
 from theorems.evidence.numbers import shown, to_fractions
 from theorems.evidence.world import World
 
