@@ -22,12 +22,15 @@ from mutation_trials import files_of, in_own_process, passes_unmutated, survey, 
 from scipy.stats import binomtest
 
 ROOT = Path(__file__).resolve().parents[1]
-#: The folder to mutate, and pytest's arguments for each stage. A killed mutant goes no further.
+#: The folders to mutate, and pytest's arguments for each stage. A killed mutant goes no further.
 TARGETS = {
-    "impl": ("impl", {"claims": ["theorems/test_catalogue.py"], "tests": ["impl", "tests/impl"]}),
-    "kernel": ("theorems/symbolic", {"tests": ["tests/symbolic"]}),
+    "impl": (["impl"], {"claims": ["theorems/test_catalogue.py"], "tests": ["impl", "tests/impl"]}),
+    "kernel": (
+        ["theorems/language", "theorems/kernel"],
+        {"tests": ["tests/language", "tests/kernel", "tests/prover"]},
+    ),
 }
-NOT_KERNEL = "theorems/symbolic/printer.py"
+NOT_KERNEL = "theorems/language/printer.py"
 
 
 def fate_of(mutant, surveys):
@@ -110,8 +113,10 @@ def main():
     os.chdir(ROOT)
     sys.path.insert(0, str(ROOT))
     os.environ |= {"PYTHONPATH": str(ROOT / "benchmarks"), "OMP_NUM_THREADS": "1"}
-    folder, stages = TARGETS[options.target]
-    paths = sorted({path.as_posix() for path in Path(folder).rglob("*.py")} - {NOT_KERNEL})
+    folders, stages = TARGETS[options.target]
+    paths = sorted(
+        {p.as_posix() for folder in folders for p in Path(folder).rglob("*.py")} - {NOT_KERNEL}
+    )
     mutants, population = sample(ROOT, paths, options.count, options.seed)
     labels = tomllib.loads((ROOT / "benchmarks/mutation_labels.toml").read_text("utf-8"))
     with options.log.open("a+", buffering=1) as log, ThreadPoolExecutor(options.jobs) as pool:

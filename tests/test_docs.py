@@ -1,5 +1,7 @@
 """The manual's links lead somewhere, its how-to code runs, and it names all that is public."""
 
+import importlib
+import pkgutil
 import re
 from pathlib import Path
 
@@ -7,6 +9,8 @@ import pytest
 
 import impl
 import theorems
+from theorems import theory
+from theorems.kernel.laws import LAWS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -45,3 +49,11 @@ def test_how_to_code(name, printed, capsys):
 def test_every_public_name_is_in_the_manual():
     words = set(re.findall(r"\w+", " ".join(page.read_text("utf-8") for page in PAGES)))
     assert {*theorems.__all__, *impl.__all__, *impl.penalties.__all__} - words == set()
+    for module in pkgutil.iter_modules(theory.__path__, "theorems.theory."):
+        assert set(importlib.import_module(module.name).__all__) - words == set()
+
+
+def test_the_manual_lists_exactly_the_kernels_laws():
+    section = (ROOT / "docs" / "kernel.md").read_text("utf-8").split("## Laws")[1].split("\n## ")[0]
+    listed = re.findall(r"^\| `(.*?)` \| (.*) \|$", section.replace("∣", "|"), re.M)
+    assert listed == [(law.name, " ".join(law.says.split())) for law in LAWS]

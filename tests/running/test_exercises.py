@@ -9,6 +9,7 @@ from functools import cache
 import pytest
 
 from theorems import catalogue
+from theorems.claims.builder import frozen
 from theorems.running.exercises import available, exercises_for
 
 SEEDS = range(20)
@@ -16,7 +17,7 @@ SEEDS = range(20)
 
 @cache
 def sheet(claim, seed):
-    return exercises_for(catalogue.get(claim), seed)
+    return exercises_for(frozen(catalogue.get(claim)), seed)
 
 
 def numbers(text):

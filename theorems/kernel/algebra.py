@@ -17,6 +17,7 @@ from theorems.kernel.normal import (
     Head,
     Monomial,
     Poly,
+    Rational,
     add,
     call,
     in_range,
@@ -32,6 +33,7 @@ MAX_POWER = 24
 MAX_WRITTEN_OUT = 8
 MAX_TERMS = 50_000
 _MAX_ORDERINGS = 720
+_UNTIDY = TRUTH_KINDS | {"abs", "inverse"}
 
 
 class NotAValue(Exception):
@@ -49,7 +51,7 @@ def times(*factors: Poly) -> Poly:
         if len(result.terms) * len(factor.terms) > MAX_TERMS:
             raise TooLarge(f"a product expands to more than {MAX_TERMS:,} terms")
         result = result * factor
-    if result.degree < 2:
+    if result.degree < 2 or not any(atom.kind in _UNTIDY for atom in result.atoms):
         return result
     return add(_tidy(monomial).scaled(weight) for monomial, weight in result.terms.items())
 
@@ -90,6 +92,8 @@ def power(base: Poly, exponent: Poly) -> Poly:
 
 def build(kind: str, *args: Poly, head: Head | None = None) -> Poly:
     """The normal form of an operator that binds no variable."""
+    if kind == "call":
+        return of(Atom(kind, args, head))
     if kind == "E":
         return expectation(*args)
     if kind == "inverse":
@@ -141,10 +145,20 @@ def map_atoms(poly: Poly, image: Callable[[Atom], Poly | None]) -> Poly:
         return poly
     if atom := poly.atom:
         return images[atom]
+    if all(image.atom for image in images.values()):
+        return _relabelled(poly, {atom: image.atoms[0] for atom, image in images.items()})
     return add(
         times(*(images[atom] if atom in images else of(atom) for atom in monomial)).scaled(weight)
         for monomial, weight in poly.terms.items()
     )
+
+
+def _relabelled(poly: Poly, images: dict[Atom, Atom]) -> Poly:
+    terms: dict[Monomial, Rational] = {}
+    for monomial, weight in poly.terms.items():
+        new = tuple(sorted([images.get(atom, atom) for atom in monomial]))
+        terms[new] = terms[new] + weight if new in terms else weight
+    return times(Poly(terms))
 
 
 def put(poly: Poly, values: Values) -> Poly:
@@ -153,18 +167,19 @@ def put(poly: Poly, values: Values) -> Poly:
         return poly
 
     def image(atom: Atom) -> Poly | None:
-        relevant = {head: value for head, value in values.items() if head in atom.free}
-        if not relevant:
+        if atom.free.isdisjoint(values):
             return None
-        is_random = (isinstance(value, Poly) and value.random for value in relevant.values())
-        if atom.kind in SEALED_KINDS and any(is_random):
-            raise NotAValue
-        fresh = [variable.fresh() for variable in atom.bound]
-        inner = {**relevant, **dict(zip(atom.bound, fresh, strict=True))}
+        inner, fresh = values, [variable.fresh() for variable in atom.bound]
+        if fresh or atom.kind in SEALED_KINDS:
+            inner = {head: value for head, value in values.items() if head in atom.free}
+            is_random = (isinstance(value, Poly) and value.random for value in inner.values())
+            if atom.kind in SEALED_KINDS and any(is_random):
+                raise NotAValue
+            inner.update(zip(atom.bound, fresh, strict=True))
         args = [put(arg, inner) for arg in atom.args]
-        if atom.head is None or atom.head not in relevant:
+        if atom.head is None or atom.head not in values:
             return rebuilt(atom, fresh, args)
-        value = relevant[atom.head]
+        value = values[atom.head]
         return call(value, *args) if isinstance(value, Head) else entry(value, args)
 
     return map_atoms(poly, image)
@@ -182,7 +197,7 @@ def entry(array: Poly, positions: Sequence[Poly]) -> Poly:
 
 def may_take(variable: Head, value: Poly) -> bool:
     """Whether the value has the variable's shape and lies in its range."""
-    if any(head.name.startswith("#") for head in value.free):
+    if any(head.startswith("#") for head in value.free):
         return False  # It was cut out from under a binder, and another one would capture it.
     for size in variable.shape:
         atom = value.atom

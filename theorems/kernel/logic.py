@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from theorems.kernel.algebra import Values, put
@@ -18,10 +17,10 @@ class Literal:
     relation: str
     left: Poly
     right: Poly = ZERO
+    poly: Poly = field(init=False, compare=False)
 
-    @cached_property
-    def poly(self) -> Poly:
-        return self.left - self.right
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "poly", self.left - self.right if self.right.terms else self.left)
 
     @staticmethod
     def holds(relation: str, value: Rational) -> bool:

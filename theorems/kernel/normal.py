@@ -9,10 +9,8 @@ conclusion never divides by zero.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property
 from typing import TypeAlias
 
 from theorems.support.work import TooLarge, spend
@@ -31,16 +29,28 @@ MAX_BITS = 4096
 _serial = itertools.count()
 
 
-@dataclass(frozen=True, order=True)
-class Head:
-    """A symbol or variable. Its name alone identifies it."""
+class Head(str):
+    """A symbol or variable. The string is its name, which alone identifies it."""
 
-    name: str
-    fixed: bool = field(default=True, compare=False)
-    is_size: bool = field(default=False, compare=False)
-    below: Poly | None = field(default=None, compare=False)
-    shape: tuple[Poly, ...] = field(default=(), compare=False)
-    label: str = field(default="i", compare=False)
+    fixed: bool
+    is_size: bool
+    below: Poly | None
+    shape: tuple[Poly, ...]
+    label: str
+
+    def __new__(
+        cls,
+        name: str,
+        fixed: bool = True,
+        is_size: bool = False,
+        below: Poly | None = None,
+        shape: tuple[Poly, ...] = (),
+        label: str = "i",
+    ) -> Head:
+        self = str.__new__(cls, name)
+        self.fixed, self.is_size, self.below = fixed, is_size, below
+        self.shape, self.label = shape, label
+        return self
 
     def fresh(self) -> Head:
         # Zero padding keeps the order of fresh names the same, whatever ran before.
@@ -68,41 +78,56 @@ class Atom(str):
         head: Head | None = None,
         bound: tuple[Head, ...] = (),
     ) -> Atom:
-        name = f"{kind}:{head.name}" if head else kind
-        variables = ",".join(variable.name for variable in bound)
-        self = super().__new__(cls, f"{name}{{{variables}}}({';'.join(arg.key for arg in args)})")
+        name = f"{kind}:{head}" if head else kind
+        keys = ";".join([arg.key for arg in args])
+        self = str.__new__(cls, f"{name}{{{','.join(bound)}}}({keys})")
         spend(4 + len(self) // 256)
         self.kind, self.args, self.head, self.bound = kind, args, head, bound
-        self.free = frozenset([head] if head else []).union(*(arg.free for arg in args)) - {*bound}
-        self.random = kind not in SEALED_KINDS and (
-            (head is not None and not head.fixed) or any(arg.random for arg in args)
-        )
-        self.height = max((arg.height for arg in args), default=0) + bool(bound)
+        free, random, height = frozenset([head] if head else ()), bool(head and not head.fixed), 0
+        for arg in args:
+            for atom in arg.atoms:
+                free, random = free | atom.free, random or atom.random
+                height = atom.height if atom.height > height else height
+        self.free = free.difference(bound) if bound else free
+        self.random, self.height = random and kind not in SEALED_KINDS, height + bool(bound)
         return self
 
 
 class Poly:
     """A polynomial in atoms, with plain commutative arithmetic."""
 
-    def __init__(self, terms: Mapping[Monomial, Rational]) -> None:
+    __slots__ = ("_atoms", "_degree", "_free", "_key", "terms")
+
+    def __init__(self, terms: dict[Monomial, Rational]) -> None:
+        """It keeps the dictionary. What is derived from that is worked out once, when asked for."""
         spend(2 + len(terms))
-        self.terms = {
-            monomial: weight.numerator if weight.denominator == 1 else weight
-            for monomial, weight in terms.items()
-            if weight
-        }
+        for weight in terms.values():
+            if not weight or (type(weight) is not int and weight.denominator == 1):
+                terms = {m: w.numerator if w.denominator == 1 else w for m, w in terms.items() if w}
+                break
+        self.terms = terms
+        self._key: str | None = None
+        self._atoms: list[Atom] | None = None
+        self._free: frozenset[Head] | None = None
+        self._degree: int | None = None
 
-    @cached_property
+    @property
     def key(self) -> str:
-        return "+".join(f"{weight}*{'*'.join(m)}" for m, weight in sorted(self.terms.items()))
+        if self._key is None:
+            self._key = "+".join([f"{w}*{'*'.join(m)}" for m, w in sorted(self.terms.items())])
+        return self._key
 
-    @cached_property
+    @property
     def atoms(self) -> list[Atom]:
-        return sorted({atom for monomial in self.terms for atom in monomial})
+        if self._atoms is None:
+            self._atoms = sorted(set().union(*self.terms))
+        return self._atoms
 
-    @cached_property
+    @property
     def free(self) -> frozenset[Head]:
-        return frozenset().union(*(atom.free for atom in self.atoms))
+        if self._free is None:
+            self._free = frozenset().union(*[atom.free for atom in self.atoms])
+        return self._free
 
     @property
     def random(self) -> bool:
@@ -114,7 +139,9 @@ class Poly:
 
     @property
     def degree(self) -> int:
-        return max(map(len, self.terms), default=0)
+        if self._degree is None:
+            self._degree = max(map(len, self.terms), default=0)
+        return self._degree
 
     @property
     def constant(self) -> Rational | None:
@@ -124,8 +151,10 @@ class Poly:
     @property
     def atom(self) -> Atom | None:
         """The atom, if this is nothing more than one."""
-        atoms = self.atoms
-        return atoms[0] if len(atoms) == 1 and self.terms == {(atoms[0],): 1} else None
+        if len(self.terms) != 1:
+            return None
+        ((monomial, weight),) = self.terms.items()
+        return monomial[0] if len(monomial) == 1 and weight == 1 else None
 
     @property
     def leading(self) -> Rational:
@@ -141,7 +170,10 @@ class Poly:
         return add([self, other])
 
     def __sub__(self, other: Poly) -> Poly:
-        return add([self, -other])
+        terms = dict(self.terms)
+        for monomial, weight in other.terms.items():
+            terms[monomial] = terms.get(monomial, 0) - weight
+        return Poly(terms)
 
     def __neg__(self) -> Poly:
         return self.scaled(-1)
@@ -152,7 +184,7 @@ class Poly:
         for left, a in self.terms.items():
             for right, b in other.terms.items():
                 monomial = tuple(sorted(left + right))
-                terms[monomial] = terms.get(monomial, 0) + a * b
+                terms[monomial] = terms[monomial] + a * b if monomial in terms else a * b
         for weight in terms.values():
             if (weight.numerator * weight.denominator).bit_length() > MAX_BITS:
                 raise TooLarge(f"a coefficient has more than {MAX_BITS:,} bits")
@@ -164,14 +196,14 @@ class Poly:
         return Poly({monomial: weight * factor for monomial, weight in self.terms.items()})
 
     def over(self, divisor: Rational) -> Poly:
-        return self.scaled(1 / Fraction(divisor))
+        return self.scaled(divisor if divisor in (1, -1) else 1 / Fraction(divisor))
 
 
 def add(polys: Iterable[Poly]) -> Poly:
     terms: dict[Monomial, Rational] = {}
     for poly in polys:
         for monomial, weight in poly.terms.items():
-            terms[monomial] = terms.get(monomial, 0) + weight
+            terms[monomial] = terms[monomial] + weight if monomial in terms else weight
     return Poly(terms)
 
 

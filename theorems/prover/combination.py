@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
+import highspy
 import sympy
 from sympy.polys.matrices import DomainMatrix
 
@@ -12,7 +15,11 @@ from theorems.kernel.normal import Monomial
 from theorems.kernel.signs import Known, combined
 from theorems.support.work import spend
 
-_MAX_PIVOTS = 5000
+_OPTIONS: dict[str, Any] = {
+    "output_flag": False,
+    "solver": "simplex",
+    "simplex_iteration_limit": 5000,
+}
 
 
 def _rational(value: Fraction | int) -> object:
@@ -65,29 +72,29 @@ def _rows(facts: Sequence[Known]) -> list[dict[int, Fraction | int]]:
 
 
 def _proposed_support(facts: Sequence[Known]) -> list[Known]:
-    from scipy.optimize import linprog
-    from scipy.sparse import coo_array
-
-    rows = _rows(facts)
-    scales = [max((max(w, -w) for w in fact.poly.terms.values()), default=1) for fact in facts]
-    cells = [
-        (float(weight if row is rows[-1] else weight / scales[column]), r, column)
-        for r, row in enumerate(rows)
-        for column, weight in row.items()
-    ]
-    values, row_numbers, columns = zip(*cells, strict=True)
-    solution = linprog(
-        [0 if fact.relation == "=" else 1 for fact in facts],
-        A_eq=coo_array((values, (row_numbers, columns)), shape=(len(rows), len(facts))),
-        b_eq=[0] * (len(rows) - 1) + [1],
-        bounds=[(None if fact.relation == "=" else 0, None) for fact in facts],
-        method="highs-ds",
-        options={"maxiter": _MAX_PIVOTS},
-    )
-    spend(2000 + len(cells) * (2 + solution.nit // 100))
-    if solution.status != 0:
+    rows, lp = _rows(facts), highspy.HighsLp()
+    scales = [max(map(abs, fact.poly.terms.values()), default=1) for fact in facts]
+    is_free = [fact.relation == "=" for fact in facts]
+    lp.num_col_, lp.num_row_ = len(facts), len(rows)
+    lp.col_cost_ = [1.0 - free for free in is_free]
+    lp.col_lower_ = [-highspy.kHighsInf if free else 0.0 for free in is_free]
+    lp.col_upper_ = [highspy.kHighsInf] * len(facts)
+    lp.row_lower_ = lp.row_upper_ = [0.0] * (len(rows) - 1) + [1.0]
+    values = [float(w / scales[column]) for row in rows[:-1] for column, w in row.items()]
+    lp.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
+    lp.a_matrix_.start_ = list(itertools.accumulate(map(len, rows), initial=0))
+    lp.a_matrix_.index_ = [column for row in rows for column in row]
+    lp.a_matrix_.value_ = values + [1.0] * len(rows[-1])
+    solver = highspy.Highs()
+    for option, value in _OPTIONS.items():
+        solver.setOptionValue(option, value)
+    solver.passModel(lp)
+    solver.run()
+    spend(2000 + len(values) * (2 + solver.getInfo().simplex_iteration_count // 100))
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return []
-    return [fact for fact, weight in zip(facts, solution.x, strict=True) if abs(weight) > 1e-11]
+    weights = solver.getSolution().col_value
+    return [fact for fact, weight in zip(facts, weights, strict=True) if abs(weight) > 1e-11]
 
 
 def _exact_weights(support: Sequence[Known]) -> list[Fraction] | None:

@@ -60,8 +60,8 @@ def _label(name: str, label: str) -> str:
 def _atom(atom: Atom) -> str:
     inner = ", ".join(map(_poly, atom.args))
     if atom.kind == "call" and atom.head:
-        return _label(atom.head.name, atom.head.label) + (f"({inner})" if atom.args else "")
-    variables = ",".join(_label(variable.name, variable.label) for variable in atom.bound)
+        return _label(atom.head, atom.head.label) + (f"({inner})" if atom.args else "")
+    variables = ",".join(_label(variable, variable.label) for variable in atom.bound)
     forms = {
         "E": f"E[{inner}]",
         "abs": f"|{inner}|",

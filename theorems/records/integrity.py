@@ -53,6 +53,7 @@ def _is_whole_series(series: Series) -> bool:
 
 def _is_whole_instance(instance: Instance) -> bool:
     rows = len(instance.weights)
-    return rows <= instance.outcomes and all(
-        value.quantities and len(value.quantities) in (1, rows) for value in instance.values
+    return len(instance.probabilities) == rows <= instance.outcomes and all(
+        value.shown and len(value.shown) == len(value.quantities) in (1, rows)
+        for value in instance.values
     )

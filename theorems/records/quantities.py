@@ -16,7 +16,7 @@ class Ratio(Struct, frozen=True, tag="ratio"):
         return self.top / self.bottom
 
 
-class Listing(Struct, frozen=True, tag="listing", omit_defaults=True):
+class Listing(Struct, frozen=True, tag="listing"):
     """A matrix is an array of its rows, and a function has pairs of an argument and a value."""
 
     items: tuple[Quantity, ...]

@@ -149,7 +149,8 @@ claim.near_miss(2 * R <= 1, "The table is no worse than tossing a coin.", every_
     error stays at 0, and the error on 2,000 fresh points at that of always predicting 0."""
 )
 def no_progress(rng: np.random.Generator) -> th.Plot:
-    sizes, training, fresh = 2 ** np.arange(1, 9), [], []
+    sizes = 2 ** np.arange(1, 9)
+    training, fresh = [], []
     for size in sizes:
         train, test = NOISY.sample(rng, size), NOISY.sample(rng, 2000)
         for errors, (x, y) in [(training, train), (fresh, test)]:

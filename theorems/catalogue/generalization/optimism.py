@@ -116,7 +116,7 @@ def every_noise(design: Any = INTERCEPT, mean: Any = (0, 0), noise: Any = SIGNS)
 
 def cubic_by_parabola(rng: np.random.Generator, size: int) -> th.World:
     x, noises = np.linspace(-1, 1, 10), rng.exponential(size=(2, size, 10)) - 1
-    return regression(np.vander(x, 3), 2 * x**3, Noises(*noises, variance=1))
+    return regression(np.vander(x, 3), 2 * x**3, Noises(*noises, 1))
 
 
 @st.composite

@@ -148,7 +148,7 @@ def every_sample(
 def gaussian_inputs(rng: np.random.Generator, size: Any) -> th.World:
     """20 points with four features. The closed form of `impl` is for the remark."""
     X, X_new = rng.normal(size=(2, size, 20, 4)) @ MIXING
-    noise = Noises(*rng.normal(size=(2, size, 20)), variance=1)
+    noise = Noises(*rng.normal(size=(2, size, 20)), 1)
     errors = impl.min_norm_errors(20, 4, signal=4, noise_variance=1)
     world = regression(X, X_new, np.ones(4), noise, np.linalg.inv)
     return world.replace(Sigma=MIXING.T @ MIXING, formula=errors.test - errors.train)

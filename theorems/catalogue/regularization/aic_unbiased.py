@@ -107,7 +107,7 @@ def every_noise(design: np.ndarray, mean: np.ndarray, noise: impl.Finite) -> th.
 
 def cubic_by_parabola(rng: np.random.Generator, size: Any) -> th.World:
     x, noises = np.linspace(-1, 1, 10), rng.normal(0, 0.5, (2, size, 10))
-    return regression(np.vander(x, 3), 2 * x**3, Noises(*noises, variance=0.25))
+    return regression(np.vander(x, 3), 2 * x**3, Noises(*noises, 0.25))
 
 
 claim.example("Two points, an intercept alone, mean 0, and noise of ±1.", regression)
