@@ -30,7 +30,7 @@ def test_each_headline_theorem_has_exercises():
 
 @pytest.mark.parametrize("claim", available())
 def test_one_seed_gives_one_exercise_and_seeds_differ(claim):
-    assert exercises_for(catalogue.get(claim), 3) == sheet(claim, 3)
+    assert exercises_for(frozen(catalogue.get(claim)), 3) == sheet(claim, 3)
     assert len({tuple(e.setting for e in sheet(claim, seed)) for seed in SEEDS}) >= 18
 
 

@@ -17,7 +17,7 @@ from distributed import Client
 
 import theorems
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "mean_beats_any_guess.py"
+EXAMPLE = Path(__file__).parents[2] / "examples" / "mean_beats_any_guess.py"
 # The first worker to get here dies, halfway through the claim.
 KILLS_ITS_WORKER = """
 import os, pathlib
