@@ -6,6 +6,8 @@
 Each makes a virtual environment of its own, and installs the project there once.
 """
 
+from __future__ import annotations
+
 import os
 import subprocess
 import sys

@@ -1,10 +1,12 @@
 """The `theorems` command. Heavy libraries are imported where they are used, so it starts at once."""
 
 import io
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from enum import StrEnum
 from importlib import resources
 from pathlib import Path
@@ -298,6 +300,7 @@ def _verified(
     from theorems.running import runner
 
     settings = runner.checked_settings(seed, effort.value)  # type: ignore[arg-type]
+    settings = replace(settings, announce=True)
     with progress_bar("Verifying") as progress:
         return runner.run(claims, settings, jobs=jobs, cluster=cluster, progress=progress)
 
@@ -310,9 +313,13 @@ def _save(run: "Run", path: Path | None) -> None:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Formulas are Unicode, which not every terminal or pipe can take.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # threadpoolctl cannot limit Apple's BLAS, which reads this when NumPy is first imported.
+    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Formulas are Unicode. A file or a pipe can take that, though not every terminal can.
+            is_free = not stream.isatty() and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_free else None, errors="backslashreplace")
     try:
         check_not_hidden()
         app(prog_name="theorems")

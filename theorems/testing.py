@@ -53,20 +53,25 @@ def as_tests(
     return test
 
 
-_results: dict[tuple[ClaimView, str, Settings], CheckResult] = {}
+_results: dict[tuple[object, ...], CheckResult] = {}
 
 
 def _checked(task: Task, settings: Settings) -> CheckResult:
     """A check runs once in a process, for its own item and for the verdicts that need it."""
-    key = (task.claim, task.name, settings)
+    key = (*with_lemmas([task.claim]), task.name, settings)
     if key not in _results:
         _results[key] = run_task(task, settings)
     return _results[key]
 
 
-@cache
 def _verified(claim: ClaimView, settings: Settings) -> ClaimResult:
-    lemmas = {lemma: _verified(lemma, settings).verdict for lemma in with_lemmas([claim])[:-1]}
-    found = findings_without_checks(claim, settings.seed)
+    return _result(tuple(with_lemmas([claim])), settings)
+
+
+@cache
+def _result(claims: tuple[ClaimView, ...], settings: Settings) -> ClaimResult:
+    *used, claim = claims
+    lemmas = {lemma: _verified(lemma, settings).verdict for lemma in used}
+    found = findings_without_checks(claim, settings)
     found.checks = [_checked(task, settings) for task in tasks_of(claim)]
     return assemble(claim, found, lemmas, settings)

@@ -25,7 +25,9 @@ VALUES = {
 
 
 def evaluator(in_fractions=False, **changes):
-    return Evaluator(th.World([1 / 4] * 4, **VALUES | changes), [], in_fractions=in_fractions)
+    return Evaluator(
+        th.World([1 / 4] * 4, **VALUES | changes), [], rounded="itself" if in_fractions else "ball"
+    )
 
 
 @pytest.mark.parametrize("in_fractions", [False, True])
@@ -48,7 +50,7 @@ def evaluator(in_fractions=False, **changes):
 )
 def test_values(term, value, in_fractions):
     (found,) = evaluator(in_fractions).term(term)
-    assert found == (value if in_fractions else pytest.approx(float(value)))
+    assert str(found) == str(value) if in_fractions else found == pytest.approx(float(value))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ import theorems as th
 from theorems import Array, Eq, Fixed, ForAll
 from theorems.kernel.schemas import is_nonnegative, is_positive
 from theorems.language.statements import as_definition
-from theorems.language.substitution import Lambda, free_symbols, substitute
+from theorems.language.substitution import Lambda, substitute
+from theorems.language.symbols import free_symbols
 from theorems.language.terms import as_term
 from theorems.support.errors import StatementError
 

@@ -12,7 +12,8 @@ from theorems.evidence.simulation import Simulation
 from theorems.evidence.world import World
 from theorems.language.citations import Derived, Reference, roots
 from theorems.language.statements import Statement, Step
-from theorems.language.substitution import declared_with, free_symbols, walk
+from theorems.language.substitution import walk
+from theorems.language.symbols import declared_with, free_symbols
 from theorems.language.terms import Formula, Node, Symbol
 from theorems.records.run import Kind
 
@@ -69,6 +70,13 @@ class ClaimView:
     @property
     def parts(self) -> tuple[Part, ...]:
         return (self.main, *self.remarks)
+
+    def symbols_of(self, part: Part) -> list[Symbol]:
+        """Those that a reader of this part has before them."""
+        introduced = (step.definition.symbol for step in part.steps if step.definition)
+        return list(
+            dict.fromkeys([*self.main.statement.symbols, *part.statement.symbols, *introduced])
+        )
 
     @cached_property
     def names(self) -> frozenset[str]:

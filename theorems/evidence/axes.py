@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from theorems.evidence.numbers import Array
+from theorems.evidence.numbers import Array, Value
 from theorems.language.terms import Formula, Symbol
 
 
@@ -18,12 +18,14 @@ from theorems.language.terms import Formula, Symbol
 class Scope:
     """The values of the bound variables, and how many axes they have taken."""
 
-    bound: Mapping[Symbol, Array] = field(default_factory=dict)
+    bound: Mapping[Symbol, Value] = field(default_factory=dict)
     depth: int = 0
 
-    def binding(self, choices: Mapping[Symbol, Array]) -> Scope:
+    def binding(self, choices: Mapping[Symbol, Value]) -> Scope:
         ones = (1,) * (self.depth + 1)
-        new = {v: c.reshape(len(c), *ones, *c.shape[1:]) for v, c in choices.items()}
+        new = {
+            v: c.map(lambda a: a.reshape(len(a), *ones, *a.shape[1:])) for v, c in choices.items()
+        }
         return Scope({**self.bound, **new}, self.depth + 1)
 
 
@@ -50,6 +52,9 @@ def spread(array: Array, count: int, ndim: int) -> Array:
 
 def picked(array: Array, position: Array, rank: int) -> Array:
     """Index the first of the array's last `rank` axes."""
+    if all(length == 1 for length in array.shape[:-rank]):
+        rows = array.reshape(array.shape[-rank:])
+        return rows[padded(position, max(position.ndim, array.ndim - rank))]
     position = widened(position, rank)
     ndim = max(array.ndim, position.ndim)
     return np.take_along_axis(padded(array, ndim), padded(position, ndim), axis=-rank).squeeze(
@@ -57,7 +62,10 @@ def picked(array: Array, position: Array, rank: int) -> Array:
     )
 
 
-def aligned(formula: Formula, sides: list[Array]) -> list[Array]:
+def aligned(formula: Formula, sides: list[Value]) -> list[Value]:
     """The sides of a relation, with a literal 0 stretched to the shape of the others."""
-    rank = max(len(arg.shape) for arg in formula.args)
-    return [widened(s, rank - len(arg.shape)) for s, arg in zip(sides, formula.args, strict=True)]
+    if not (rank := max(len(arg.shape) for arg in formula.args)):
+        return sides
+    return [
+        s.map(widened, rank - len(arg.shape)) for s, arg in zip(sides, formula.args, strict=True)
+    ]

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from theorems.evidence.axes import TOP, Scope, spread
-from theorems.evidence.numbers import Array
+from theorems.evidence.laws import row_codes
+from theorems.evidence.numbers import Array, Value
+from theorems.evidence.values import are_positions
 from theorems.language import operators as ops
 from theorems.language.statements import Definition
-from theorems.language.substitution import sealed_symbols
 from theorems.language.terms import Symbol, Term
 from theorems.support.errors import NotEvaluable
 
 if TYPE_CHECKING:
-    from theorems.evidence.evaluate import Evaluator
+    from theorems.evidence.evaluate import Look
 
 
 def rank_of(term: Term) -> int:
@@ -23,42 +24,66 @@ def rank_of(term: Term) -> int:
     return len(term.shape) + (term.op in (ops.PART, ops.FIRST))
 
 
-def call(on: Evaluator, node: Term, scope: Scope) -> Array:
+def call(on: Look, node: Term, scope: Scope) -> Value:
     function, *arguments = node.args
     values = [on.term(argument, scope) for argument in arguments]
     definition = None if function in on.values else on.definitions.get(function)
-    if definition and sealed_symbols(definition.body).isdisjoint(definition.variables):
+    splits = [v.array.ndim - rank_of(a) for v, a in zip(values, arguments, strict=True)]
+    pairs = list(zip(values, splits, strict=True))
+    if definition and (
+        definition.admits_random or all(v.array.shape[k - 1] == 1 for v, k in pairs)
+    ):
         inner = Scope(dict(zip(definition.variables, values, strict=True)), scope.depth)
         return on.term(definition.body, inner)
-    tails = [v.shape[v.ndim - rank_of(a) :] for v, a in zip(values, arguments, strict=True)]
-    pairs = list(zip(values, tails, strict=True))
-    batch = np.broadcast_shapes(*(v.shape[: v.ndim - len(tail)] for v, tail in pairs))
+    batch = np.broadcast_shapes(*(value.array.shape[:split] for value, split in pairs))
     if not definition and all(rank_of(argument) == len(argument.shape) for argument in arguments):
-        return on.values.call(function, values, batch)
-    rows = [np.broadcast_to(value, batch + tail).reshape(-1, *tail) for value, tail in pairs]
+        return _applied(on, function, values, batch)
+    rows = [value.map(_as_rows, batch, split) for value, split in pairs]
     if definition:
         return _at_each_value(on, definition, rows, batch)
     if len(arguments) > 1 or not function.fixed:
         raise NotEvaluable(f"{function.name} must be fixed, and take the subsample alone.")
-    return _on_subsamples(on, function, rows[0]).reshape(*batch, *on.values.shape(function))
+    return _on_subsamples(on, function, rows[0]).map(np.reshape, batch + on.values.shape(function))
+
+
+def _as_rows(array: Array, batch: tuple[int, ...], split: int) -> Array:
+    return np.broadcast_to(array, batch + array.shape[split:]).reshape(-1, *array.shape[split:])
+
+
+def _applied(on: Look, function: Symbol, values: list[Value], batch: tuple[int, ...]) -> Value:
+    floats, are_true = zip(*map(on.numbers.machine, values), strict=True)
+    if callable(on.values.raw(function)):
+        typed = [
+            f.astype(int) if v.bound.integer else f for f, v in zip(floats, values, strict=True)
+        ]
+        return on.numbers.given(
+            on.values.returned(function, typed, batch, from_code=not all(are_true))
+        )
+    table = on.numbers.given(on.values.table(function, len(values)))
+    if not all(map(are_positions, floats, table.array.shape[1:])):
+        raise NotEvaluable(f"{function.name} is a table, and has no entry at some argument.")
+    return table.map(lambda array: array[(np.arange(len(array)), *(f.astype(int) for f in floats))])
 
 
 def _at_each_value(
-    on: Evaluator, definition: Definition, rows: list[Array], batch: tuple[int, ...]
-) -> Array:
+    on: Look, definition: Definition, rows: list[Value], batch: tuple[int, ...]
+) -> Value:
     """Under E an argument is one value, even if the value was arrived at by chance."""
-    flat = np.concatenate([row.reshape(len(row), -1).astype(float) for row in rows], axis=1)
-    _, firsts, places = np.unique(flat, axis=0, return_index=True, return_inverse=True)
-    scope = TOP.binding({v: r[firsts] for v, r in zip(definition.variables, rows, strict=True)})
-    table = spread(on.term(definition.body, scope), len(firsts), 2 + len(definition.body.shape))
-    return table[places.reshape(batch), np.arange(table.shape[1])]
+    codes = row_codes(on.numbers.comparable(rows)[0], len(rows[0].array), rounded=False)
+    firsts = np.unique(codes, return_index=True)[1]
+    distinct = (row.map(np.take, firsts, 0) for row in rows)
+    scope = TOP.binding(dict(zip(definition.variables, distinct, strict=True)))
+    table = on.term(definition.body, scope).map(spread, len(firsts), 2 + len(definition.body.shape))
+    return table.map(lambda array: array[codes.reshape(batch), np.arange(array.shape[1])])
 
 
-def _on_subsamples(on: Evaluator, function: Symbol, rows: Array) -> Array:
-    sizes = np.sum(~np.isnan(rows), axis=1)
-    shape = on.values.shape(function)
-    result = np.empty((len(rows), *shape), dtype=object if on.in_fractions else float)
+def _on_subsamples(on: Look, function: Symbol, rows: Value) -> Value:
+    (floats, is_true), shape = on.numbers.machine(rows), on.values.shape(function)
+    sizes, result = np.sum(~np.isnan(floats), axis=1), np.empty((len(floats), *shape))
+    if not callable(on.values.raw(function)):
+        raise NotEvaluable(f"{function.name} takes a subsample, so it cannot be a table.")
     for size in np.unique(sizes):
-        chosen = rows[sizes == size, :size]
-        result[sizes == size] = on.values.call(function, [chosen], chosen.shape[:1])
-    return result
+        chosen = floats[sizes == size, :size]
+        returned = on.values.returned(function, [chosen], chosen.shape[:1], from_code=True)
+        result[sizes == size] = returned.floats
+    return on.numbers.given(on.values.numbers(result, function.name, from_code=not is_true))

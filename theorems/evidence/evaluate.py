@@ -1,24 +1,36 @@
 """The value of a term or formula in a world, on all outcomes at once.
 
-This shares no code with the kernel's normal form, so each is a check on the other.
+Floats look first. What they cannot settle is looked at again in fractions and ever finer balls.
+None of this shares code with the kernel's normal form, so each is a check on the other.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
-from functools import reduce
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property, reduce
+from typing import TypeVar
 
 import numpy as np
 
-from theorems.evidence.axes import TOP, Scope, aligned, widened
-from theorems.evidence.numbers import Array, compared, to_fractions
+from theorems.evidence.axes import TOP, Scope, aligned
+from theorems.evidence.balls import FIRST_PRECISION, MAX_PRECISION, Balls, Rounded, as_floats
+from theorems.evidence.calls import call
+from theorems.evidence.floats import Floats
+from theorems.evidence.given import Given, read
+from theorems.evidence.numbers import Array, Numbers, Unsure, Value
 from theorems.evidence.operations import EVALUATIONS
 from theorems.evidence.values import Values
 from theorems.evidence.world import World
 from theorems.language.statements import Definition
 from theorems.language.terms import Formula, Symbol, Term
-from theorems.support.errors import NotEvaluable
+from theorems.support.errors import NotEvaluable, WorldError
+
+T = TypeVar("T")
+#: Functions that are defined by each other can need more than any statement has parts.
+MAX_OPERATIONS = 300_000
 
 
 class Evaluator:
@@ -28,42 +40,152 @@ class Evaluator:
         definitions: Iterable[Definition],
         *,
         sample_size: int | None = None,
-        in_fractions: bool = False,
+        rounded: Rounded = "ball",
     ) -> None:
         """A `sample_size` says that the outcomes are random draws, on which E has no exact value."""
-        weights = np.ones(1) if world.probability is None else world.probability
-        self.outcomes = sample_size or len(weights)
-        self.values = Values(world, self.outcomes, in_fractions=in_fractions)
-        self.weights = to_fractions(weights) if in_fractions else weights
+        self.world, self._rounded = world, rounded
+        self.outcomes = sample_size or (1 if world.probability is None else len(world.probability))
+        self.values = Values(world, self.outcomes)
         self.tolerance, self.is_sample = world.tolerance, sample_size is not None
         self.definitions = {definition.symbol: definition for definition in definitions}
-        self.in_fractions: bool = in_fractions
-        self._cache: dict[Symbol, Array] = {}
+        self._looks: list[Look] = []
 
-    def term(self, term: Term, scope: Scope = TOP) -> Array:
+    @cached_property
+    def weights(self) -> Given:
+        given = [1] if self.world.probability is None else self.world.given_probability
+        return replace(read(given, "the probabilities", self.tolerance), floor=0.0)
+
+    def doubt(self, symbol: Symbol) -> None:
+        """Take the symbol's floats as rounded results from now on."""
+        self.values.from_code.add(symbol.name)
+        for look in self._looks:
+            look.forget()
+
+    def looks(self) -> Iterator[Look]:
+        """Each is finer than the one before, and is made only if that did not settle the matter."""
+        for place in itertools.count():
+            if place == len(self._looks):
+                if (numbers := self._finer()) is None:
+                    return
+                self._looks.append(Look(self, numbers))
+            yield self._looks[place]
+
+    def _finer(self) -> Numbers | None:
+        last = self._looks[-1].numbers if self._looks else None
+        if last is None and self._rounded == "ball":
+            return Floats(self.tolerance, are_draws=self.is_sample)
+        bits = FIRST_PRECISION
+        if isinstance(last, Balls):
+            if last.bits == MAX_PRECISION:
+                return None
+            bits = min(MAX_PRECISION, max(4 * last.bits, last.needed_bits))
+        return Balls(self.tolerance, are_draws=self.is_sample, bits=bits, rounded=self._rounded)
+
+    def exact_numbers(self) -> Balls:
+        return Balls(self.tolerance, are_draws=False, bits=FIRST_PRECISION, rounded=self._rounded)
+
+    @property
+    def precision(self) -> int | None:
+        """The fewest bits to which sides agreed that were then taken as equal."""
+        return min(filter(None, (look.numbers.precision for look in self._looks)), default=None)
+
+    def settled(self, read: Callable[[Look], T], is_final: Callable[[T], bool] | None = None) -> T:
+        """What the first look finds that is fine enough. Floats must also pass `is_final`."""
+        for look in self.looks():
+            try:
+                with look.numbers.active():
+                    found = read(look)
+            except (Unsure, FloatingPointError):
+                continue
+            if isinstance(look.numbers, Balls) or is_final is None or is_final(found):
+                return found
+        raise AssertionError("The finest look leaves a matter undecided, and is never unsure.")
+
+    def term(self, term: Term) -> Array:
+        return self.settled(lambda look: look.term(term).array)
+
+
+class Look:
+    """A world's values in one kind of number."""
+
+    def __init__(self, of: Evaluator, numbers: Numbers) -> None:
+        self.numbers: Numbers = numbers
+        self.values: Values = of.values
+        self.definitions, self.is_sample, self._of = of.definitions, of.is_sample, of
+        self._known: dict[Term, Value] = {}
+        self._choices: dict[Symbol, Value] = {}
+        self._operations = 0
+
+    def forget(self) -> None:
+        self._known.clear()
+
+    def term(self, term: Term, scope: Scope = TOP) -> Value:
+        self._operations += 1
+        if self._operations > MAX_OPERATIONS:
+            raise WorldError(
+                f"With its definitions, this takes over {MAX_OPERATIONS:,} operations."
+            )
         return EVALUATIONS[term.op](self, term, scope)
 
     def truth(self, formula: Formula, scope: Scope = TOP) -> Array:
         return EVALUATIONS[formula.op](self, formula, scope)
 
-    def symbol(self, symbol: Symbol) -> Array:
-        if symbol not in self._cache:
+    def symbol(self, symbol: Symbol) -> Value:
+        if (value := self._known.get(symbol)) is None:
             definition = self.definitions.get(symbol)
             if definition is None or symbol in self.values:
-                self._cache[symbol] = self.values.of(symbol)
+                value = self.numbers.given(self.values.of(symbol))
             else:
-                self._cache[symbol] = self.term(definition.as_array())
-        return self._cache[symbol]
+                value = self.term(definition.as_array)
+            self._known[symbol] = value
+        return value
 
-    def mean(self, value: Array, rank: int = 0) -> Array:
-        if value.shape[-1 - rank] == 1:
+    def call(self, node: Term, scope: Scope) -> Value:
+        return call(self, node, scope)
+
+    def members(self, collection: Symbol) -> Value:
+        return self.numbers.given(self.values.members(collection))
+
+    def choices(self, variable: Symbol) -> Value:
+        if (value := self._choices.get(variable)) is None:
+            value = self._choices[variable] = self.numbers.given(self.values.choices(variable))
+        return value
+
+    @cached_property
+    def weights(self) -> Value:
+        weights = self.numbers.given(self._of.weights)
+        if isinstance(self.numbers, Floats):
+            if weights.bound.pins_value:
+                tops = np.rint(weights.array * weights.bound.denominator)
+                if tops.sum() != weights.bound.denominator:
+                    raise Unsure
+            return weights
+        # Rounded weights that miss 1 by a little would spoil Var X = E X² − (E X)² for a large X.
+        return self.numbers.divide(weights, self.numbers.total(weights.map(np.expand_dims, 1)))
+
+    @cached_property
+    def proportions(self) -> Array:
+        """The weights as whole numbers, unless they are rounded."""
+        weights, bound = self.weights
+        if self.is_sample:
+            return np.ones(self.values.outcomes, dtype=int)
+        if bound.rounded:
+            return as_floats(weights)
+        if isinstance(self.numbers, Floats):
+            return np.rint(self.numbers.machine(self.weights)[0] * bound.denominator).astype(int)
+        common = math.lcm(*{int(weight.denominator) for weight in weights})
+        return np.array([int((weight * common).numerator) for weight in weights], dtype=object)
+
+    def mean(self, value: Value, rank: int = 0) -> Value:
+        if value.array.shape[-1 - rank] == 1:
             return value
         if self.is_sample:
             raise NotEvaluable("A sample does not give the exact value of an expectation.")
-        return np.sum(value * widened(self.weights, rank), axis=-1 - rank, keepdims=True)
+        return self.numbers.mean(value, self.weights, rank)
 
-    def relation(self, formula: Formula, sides: list[Array]) -> tuple[Array, int]:
-        """The relation's truth entry by entry, and the number of axes that the entries take."""
+    def relation(self, formula: Formula, sides: list[Value], *, lenient: bool = False) -> Array:
+        """The relation's truth, entry by entry."""
         links = itertools.pairwise(aligned(formula, sides))
-        truths = (compared(formula.op.name, *link, self.tolerance) for link in links)
-        return reduce(np.minimum, truths), max(len(arg.shape) for arg in formula.args)
+        return reduce(
+            self.numbers.both, (self.numbers.compare(formula.op, *link, lenient) for link in links)
+        )

@@ -1,62 +1,29 @@
-"""Checking a statement on one finite world, and writing that world down."""
+"""Checking a statement on one world."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
 
-import numpy as np
-
-from theorems.evidence.axes import TOP
+from theorems.evidence.beyond import widened
 from theorems.evidence.evaluate import Evaluator
-from theorems.evidence.numbers import Array, as_float, quantity, shown
-from theorems.evidence.readings import Reading, comparisons, holds, math, plainly, readings
+from theorems.evidence.numbers import (
+    FALSE,
+    FALSE_AS_LISTED,
+    NEARLY_FALSE,
+    TRUE_AS_LISTED,
+    UNKNOWN,
+)
+from theorems.evidence.readings import Reading, degree_of, holds, readings
+from theorems.evidence.subject import Subject, assumption_label
 from theorems.evidence.world import World
-from theorems.language import operators as ops
-from theorems.language.statements import Definition, Statement
-from theorems.language.substitution import free_symbols, substitute, walk
-from theorems.language.terms import Formula, Number, Symbol, make
-from theorems.records.quantities import Listing, Quantity, is_cut, written
-from theorems.records.run import Comparison, Instance, Outcome, Value
-from theorems.support.errors import NotEvaluable, WorldError
+from theorems.language.statements import Definition
+from theorems.language.terms import Formula
+from theorems.records.run import Outcome
+from theorems.support.errors import Undecided, WorldError
 
-_MAX_OUTCOMES_SHOWN = 16
-_MAX_ENTRIES_LISTED = 32
-_MAX_OUTCOMES_IN_FRACTIONS = 1024
-
-
-@dataclass(frozen=True)
-class Subject:
-    """What the numerical checks evaluate."""
-
-    statement: Statement
-    #: The claim's definitions, and those of its proof.
-    definitions: tuple[Definition, ...]
-    #: The accepted and the trusted lines of the proof, by number.
-    steps: Mapping[int, Formula]
-    #: Every name to which a world may give a value.
-    names: frozenset[str]
-
-    def evaluator(self, world: object, **options: object) -> Evaluator:
-        if not isinstance(world, World):
-            raise WorldError(f"A model must return a World, not {type(world).__name__}.")
-        if unknown := sorted(world.values.keys() - self.names):
-            raise WorldError(
-                f"The world gives a value to {unknown[0]}, which is no symbol of the claim."
-            )
-        return Evaluator(world, self.definitions, **options)  # type: ignore[arg-type]
-
-    def premises(self, evaluator: Evaluator) -> dict[str, Formula]:
-        """The assumptions, and the definitions of the symbols whose values the world gives."""
-        given = [d for d in self.definitions if d.symbol in evaluator.values]
-        return {f"the definition of {d.symbol.name}": d.formula for d in given} | {
-            assumption_label(a.name): a.formula for a in self.statement.assumptions
-        }
-
-
-def assumption_label(name: str) -> str:
-    return f"the assumption {name}"
+CONCLUSION = "the conclusion"
+_TOO_CLOSE = "The sides cannot be told apart here, so a strict comparison of them settles nothing."
 
 
 @dataclass
@@ -65,187 +32,145 @@ class Finding:
     message: str = ""
     conclusion: list[Reading] = field(default_factory=list)
     broken: list[Formula] = field(default_factory=list)
+    #: What is known only at the listed values of a variable.
+    listed: list[str] = field(default_factory=list)
+    #: False for a refutation that rests on listed values, or on sides that cannot be told apart.
+    genuine: bool = True
+    #: The world with more values listed, where it took those to show this.
+    world: World | None = None
 
 
 def examine(
-    subject: Subject, evaluator: Evaluator, *, drops: str | None = None, steps: bool = True
+    subject: Subject,
+    evaluator: Evaluator,
+    *,
+    drops: str | None = None,
+    in_depth: bool = True,
+    is_witness: bool = False,
 ) -> Finding:
-    """Evaluate the premises, the conclusion and the steps. `drops` is an assumption that must fail."""
-    premises = subject.premises(evaluator)
-    broken = {
-        label: formula for label, formula in premises.items() if not holds(formula, evaluator)
-    }
-    dropped = assumption_label(drops) if drops else None
+    """Evaluate the premises and the conclusion. `drops` is an assumption that must fail.
+
+    `in_depth` adds the proof's steps, and values beyond those listed. A witness is stored to show
+    that something other than the claim is false, so its failure is taken as it comes.
+    """
+    try:
+        found = premises(subject, evaluator, drops, in_depth=in_depth)
+        if found.outcome != "holds":
+            return found
+        found.conclusion = readings(subject.statement.conclusion, evaluator)
+        degree = degree_of(found.conclusion)
+    except Undecided as error:
+        return Finding("inconclusive", str(error))
+    if degree in (TRUE_AS_LISTED, FALSE_AS_LISTED):
+        found.listed.append(CONCLUSION)
+    if degree > UNKNOWN:
+        return _with_steps(subject, evaluator, found) if in_depth and not drops else found
+    if not in_depth and len(found.listed) > (CONCLUSION in found.listed):
+        return examine(subject, evaluator, drops=drops, is_witness=is_witness)
+    found.outcome, found.message = "refuted", "The conclusion fails."
+    found.genuine = degree == FALSE and not found.listed
+    return (
+        found if found.genuine or is_witness else _second_opinion(subject, evaluator, found, degree)
+    )
+
+
+def premises(
+    subject: Subject, evaluator: Evaluator, drops: str | None = None, *, in_depth: bool = True
+) -> Finding:
+    """It holds if the world meets the definitions and the assumptions, but for one that it `drops`."""
+    given = subject.given_definitions(evaluator)
+    broken = {label: d.formula for label, d in given.items() if not meets(d, evaluator)}
+    found, dropped = Finding("holds"), assumption_label(drops) if drops else None
+    for label, formula in subject.assumptions.items():
+        degree = degree_of(readings(formula, evaluator, careful=label != dropped))
+        if degree == FALSE_AS_LISTED and label != dropped:
+            degree = beyond(formula, subject, evaluator)[0] or degree
+        elif degree == TRUE_AS_LISTED and in_depth and label != dropped:
+            further, world = beyond(formula, subject, evaluator)
+            if further == FALSE:
+                message = f"The instance meets {label} at the listed values, but not at others."
+                return Finding("error", message, broken=[formula], world=world)
+        if degree < UNKNOWN:
+            broken[label] = formula
+        elif degree == TRUE_AS_LISTED:
+            found.listed.append(label)
     if missed := [label for label in broken if label != dropped]:
         message = f"The instance misses {' and '.join(missed)}, which it was built to meet."
         return Finding("error", message, broken=[broken[label] for label in missed])
     if dropped and dropped not in broken:
         return Finding("error", f"The instance meets {dropped}, which it was built to break.")
-    conclusion = readings(subject.statement.conclusion, evaluator)
-    if not all(reading.holds for reading in conclusion):
-        return Finding("refuted", "The conclusion fails.", conclusion, list(broken.values()))
-    for number, formula in subject.steps.items() if steps and not drops else ():
-        if _if_evaluable(formula, evaluator) is False:
-            message = (
-                f"Line {number} of the proof is false on an instance that meets every assumption."
-            )
-            return Finding("error", message, conclusion, [formula])
-    return Finding("holds", "", conclusion, list(broken.values()))
-
-
-def _if_evaluable(formula: Formula, evaluator: Evaluator) -> bool | None:
-    try:
-        return holds(formula, evaluator)
-    except WorldError:
-        return None
-
-
-def describe(subject: Subject, world: World, finding: Finding, *, in_full: bool = True) -> Instance:
-    """The instance for a reader: in fractions, if its values are small ones and tell the same story."""
-    floats = subject.evaluator(world)
-    evaluator = (_in_fractions(subject, world, floats) if in_full else None) or floats
-    count = min(evaluator.outcomes, _MAX_OUTCOMES_SHOWN)
-    steps = {
-        number: _comparisons(formula, evaluator)
-        for number, formula in subject.steps.items()
-        if in_full
-    }
-    with np.errstate(all="ignore"):
-        values = [
-            _value(symbol, subject, evaluator, count) for symbol in _symbols_in_order(subject)
-        ]
-    return Instance(
-        outcomes=evaluator.outcomes,
-        probabilities=[shown(weight) for weight in evaluator.weights[:count]],
-        weights=list(map(quantity, evaluator.weights[:count])),
-        in_fractions=evaluator is not floats,
-        values=[value for value in values if value],
-        conclusion=_worked(subject.statement.conclusion, evaluator),
-        broken=[
-            c for formula in finding.broken for c in comparisons(formula, evaluator, failing=True)
-        ],
-        steps={number: found for number, found in steps.items() if found},
-    )
-
-
-def _comparisons(formula: Formula, evaluator: Evaluator) -> list[Comparison]:
-    try:
-        return comparisons(formula, evaluator)
-    except WorldError:
-        return []
-
-
-def _worked(conclusion: Formula, evaluator: Evaluator) -> list[Comparison]:
-    """Each comparison, with its numbers put in where they are all simple fractions."""
-    found = _comparisons(conclusion, evaluator)
-    for comparison, reading in zip(
-        found, readings(conclusion, evaluator) if found else [], strict=True
-    ):
-        symbols = free_symbols(reading.formula)
-        is_plain = not reading.scope.bound and not any(
-            node.op.binds or not node.op.admits_random for node, _ in walk(reading.formula)
-        )
-        if not is_plain or any(s.shape or s.role in ("function", "set") for s in symbols):
-            continue
-        values = {symbol: evaluator.term(symbol) for symbol in symbols}
-        if all(
-            len(v) == 1 and isinstance(v[0], int | Fraction) and v[0].denominator < 10**4
-            for v in values.values()
-        ):
-            filled = substitute(
-                reading.formula, {symbol: Number(v[0]) for symbol, v in values.items()}
-            )
-            if comparison.sides and not all(isinstance(side, Number) for side in filled.args):
-                comparison.worked = math(
-                    filled if comparison.holds else _denied(filled), decimals=False
-                )
+    found.broken = list(broken.values())
     return found
 
 
-def _denied(relation: Formula) -> Formula:
-    return (
-        make(ops.DENIED[relation.op], *relation.args)
-        if len(relation.args) == 2
-        else make(ops.NOT, relation)
-    )
+def meets(definition: Definition, evaluator: Evaluator) -> bool:
+    """A program's result is exact only if its definition is, and gives just that."""
+    if definition.symbol.name not in evaluator.values.from_code:
+        with suppress(Undecided):
+            found = readings(definition.formula, evaluator, careful=False)
+            is_rounded = any(side.bound.rounded for reading in found for side in reading.sides)
+            if degree_of(found) > UNKNOWN and not is_rounded:
+                return True
+        evaluator.doubt(definition.symbol)
+    return holds(definition.formula, evaluator)
 
 
-def _in_fractions(subject: Subject, world: World, floats: Evaluator) -> Evaluator | None:
-    if (
-        floats.outcomes > _MAX_OUTCOMES_IN_FRACTIONS
-        or sum(map(_size, world.values.values())) > 40_000
-    ):
-        return None
-    exact = subject.evaluator(world, in_fractions=True)
-    formulas = [*subject.premises(floats).values(), subject.statement.conclusion]
-    agrees = all(_if_evaluable(f, exact) == _if_evaluable(f, floats) for f in formulas)
-    return exact if agrees else None
+def beyond(formula: Formula, subject: Subject, evaluator: Evaluator) -> tuple[float | None, World]:
+    """The formula's truth at more values. A table or a program may have none there."""
+    world = evaluator.world
+    # A user's function may fail in any way on arguments that it was not written for.
+    with suppress(Exception):
+        world = widened(formula, evaluator)
+        wider = subject.evaluator(
+            world, sample_size=evaluator.outcomes if evaluator.is_sample else None
+        )
+        wider.values.from_code |= evaluator.values.from_code
+        return degree_of(readings(formula, wider)), world
+    return None, world
 
 
-def _size(value: object) -> int:
-    return 0 if callable(value) else int(np.size(value))  # type: ignore[arg-type]
+def _with_steps(subject: Subject, evaluator: Evaluator, found: Finding) -> Finding:
+    for number, formula in subject.steps.items():
+        with suppress(WorldError):
+            if degree_of(readings(formula, evaluator)) == FALSE:
+                message = f"Line {number} of the proof is false on an instance that meets every assumption."
+                return Finding("error", message, found.conclusion, [formula])
+    return found
 
 
-def _symbols_in_order(subject: Subject) -> list[Symbol]:
-    statement = subject.statement
-    defined = [definition.symbol for definition in statement.definitions]
-    mentioned = (node for formula in statement.formulas for node, _ in walk(formula))
-    primitive = set(statement.symbols) - set(defined)
-    ordered = [node for node in mentioned if node in primitive]
-    sizes = [symbol for symbol in statement.symbols if symbol.role == "size"]
-    return list(dict.fromkeys([*sizes, *ordered, *defined]))
+def _second_opinion(
+    subject: Subject, evaluator: Evaluator, found: Finding, degree: float
+) -> Finding:
+    conclusion = subject.statement.conclusion
+    if degree == FALSE_AS_LISTED:
+        further, world = beyond(conclusion, subject, evaluator)
+        if further and further > UNKNOWN:
+            witnessed = readings(conclusion, subject.evaluator(world))
+            return Finding("holds", "", witnessed, found.broken, found.listed[:-1], world=world)
+    if not evaluator.is_sample and is_counterexample(subject, evaluator.world, found.broken):
+        found.listed, found.genuine = [], True
+    elif degree == NEARLY_FALSE:
+        found.outcome, found.message = "inconclusive", _TOO_CLOSE
+    return found
 
 
-def _recorded(symbol: Symbol, quantities: Sequence[Quantity], evaluator: Evaluator) -> Value:
-    spelt, is_defined = list(map(written, quantities)), symbol in evaluator.definitions
-    return Value(symbol.name, math(symbol), spelt, is_defined, quantities=list(quantities))
+def is_counterexample(subject: Subject, world: World, waived: list[Formula]) -> bool:
+    """Whether exact numbers at or beside the world's meet the assumptions and break the conclusion."""
+    from theorems.evidence.solver import exception
 
+    def is_sure(formula: Formula, evaluator: Evaluator, *, denied: bool = False) -> bool:
+        degree = degree_of(readings(formula, evaluator))
+        if degree == (FALSE_AS_LISTED if denied else TRUE_AS_LISTED):
+            return exception(formula, evaluator, denied=denied) is None
+        return degree == FALSE if denied else degree > TRUE_AS_LISTED
 
-def _value(symbol: Symbol, subject: Subject, evaluator: Evaluator, count: int) -> Value | None:
-    try:
-        if symbol.role == "set":
-            members = evaluator.values.members(symbol)
-            listed = Listing(tuple(map(quantity, members[:12])), "set", len(members) > 12)
-            return _recorded(symbol, [listed], evaluator)
-        if symbol.role == "function":
-            return _function_value(symbol, subject, evaluator, count)
-        array = evaluator.term(symbol)
-    except NotEvaluable:
-        return None
-    rows = list(map(quantity, array[:count]))
-    is_constant = bool(np.all(array == array[:1]))
-    value = _recorded(symbol, rows[:1] if is_constant else rows, evaluator)
-    if not symbol.shape:
-        mean = evaluator.mean(array)[0]
-        value.mean, value.number, value.expectation = shown(mean), as_float(mean), quantity(mean)
-    elif (
-        is_constant and array.ndim == 2 and is_cut(rows[0]) and len(array.T) <= _MAX_ENTRIES_LISTED
-    ):
-        value.all_entries = list(map(quantity, array[0]))
-        value.entries = list(map(written, value.all_entries))
-    return value
-
-
-def _function_value(
-    symbol: Symbol, subject: Subject, evaluator: Evaluator, count: int
-) -> Value | None:
-    """A function of one variable, listed at the values that the variable runs over."""
-    for node, bound in (pair for formula in subject.statement.formulas for pair in walk(formula)):
-        if (
-            node.op is ops.CALL
-            and node.args[0] == symbol
-            and len(node.args) == 2
-            and node.args[1] in bound
-        ):
-            choices = evaluator.values.choices(node.args[1])
-            table = evaluator.term(node, TOP.binding({node.args[1]: choices}))
-            if table.ndim == 2 and len(table) == len(choices) <= 8:
-                return _recorded(
-                    symbol, [_pairs(choices, row) for row in table.T[:count]], evaluator
-                )
-    return None
-
-
-def _pairs(arguments: Array, values: Array) -> Listing:
-    pairs = zip(map(plainly, arguments), map(quantity, values), strict=True)
-    return Listing(tuple(Listing(pair, "pair") for pair in pairs), "function")
+    bare = world.replace(**{definition.symbol.name: None for definition in subject.definitions})
+    kept = [formula for formula in subject.assumptions.values() if formula not in waived]
+    for rounded in ("nearby", "itself"):
+        exact = subject.evaluator(bare, rounded=rounded)
+        with suppress(WorldError):
+            if is_sure(subject.statement.conclusion, exact, denied=True) and all(
+                is_sure(f, exact) for f in kept
+            ):
+                return True
+    return False

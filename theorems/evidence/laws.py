@@ -3,40 +3,88 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from theorems.evidence.numbers import Array, row_codes
+from theorems.evidence.numbers import Array
 
 _ROUNDING = 1e-9
 
 
-def are_fixed(groups: list[list[Array]], weights: Array) -> bool:
-    values = (value for group in groups for value in group)
-    return all(len(value) == 1 or not row_codes([value], len(value)).any() for value in values)
+class Space(NamedTuple):
+    #: Whole numbers in proportion to the probabilities, or floats where those are rounded.
+    weights: Array
+    #: Whether values that differ by rounding alone count as the same.
+    rounded: bool
+
+    def codes(self, columns: list[Array], times: int = 1) -> Array:
+        return row_codes(columns, times * len(self.weights), rounded=self.rounded)
+
+    def law(self, codes: Array, count: int) -> Array:
+        law = np.zeros(count, dtype=self.weights.dtype)
+        np.add.at(law, codes, self.weights)
+        return law
 
 
-def are_independent(groups: list[list[Array]], weights: Array) -> bool:
+def row_codes(columns: list[Array], outcomes: int, *, rounded: bool) -> Array:
+    """The same number for outcomes on which all the arrays agree. The numbers are 0, 1, 2, ..."""
+    codes, count = np.zeros(outcomes, dtype=np.int64), 1
+    for values in (
+        v for column in columns if len(column) > 1 for v in column.reshape(outcomes, -1).T
+    ):
+        distinct, places = np.unique(values, return_inverse=True)
+        if rounded:
+            size = np.abs(distinct[np.isfinite(distinct)]).max(initial=0)
+            is_new = ~(np.diff(distinct) <= 1e-11 * size)
+            places = np.concatenate([[0], np.cumsum(is_new)])[places]
+        if count * len(distinct) >= 1 << 62:
+            codes, count = np.unique(codes, return_inverse=True)[1], outcomes
+        codes, count = codes * len(distinct) + places, count * len(distinct)
+    return np.unique(codes, return_inverse=True)[1]
+
+
+def are_fixed(groups: list[list[Array]], space: Space) -> bool:
+    return not space.codes([value for group in groups for value in group]).any()
+
+
+def are_independent(groups: list[list[Array]], space: Space) -> bool:
     """Mutual independence: each combination of values has the product of their probabilities."""
     if len(groups) == 1:
         groups = [[column] for column in groups[0][0].T]
-    codes = [row_codes(group, len(weights)) for group in groups]
-    marginals = [np.bincount(code, weights) for code in codes]
-    joint = row_codes(codes, len(weights))
-    if joint.max() + 1 != math.prod(map(len, marginals)):
+    codes = [space.codes(group) for group in groups]
+    marginals = [space.law(code, code.max() + 1) for code in codes]
+    if (cells := math.prod(map(len, marginals))) > len(space.weights):
         return False
-    product = np.prod(
-        [marginal[code] for marginal, code in zip(marginals, codes, strict=True)], axis=0
-    )
-    return np.allclose(np.bincount(joint, weights)[joint], product, rtol=_ROUNDING, atol=0)
+    cell, product = np.zeros_like(codes[0]), np.ones(1, dtype=space.weights.dtype)
+    for code, marginal in zip(codes, marginals, strict=True):
+        cell = cell * len(marginal) + code
+    joint, marginals = _lowest(space.law(cell, cells)), list(map(_lowest, marginals))
+    # A product of laws in lowest terms is in lowest terms, so if the totals agree nothing overflows.
+    if joint.dtype != float and math.prod(int(m.sum()) for m in marginals) != joint.sum():
+        return False
+    for marginal in marginals:
+        product = np.multiply.outer(product, marginal).ravel()
+    return _are_equal(joint, product)
 
 
-def have_one_law(groups: list[list[Array]], weights: Array) -> bool:
-    count = len(weights)
+def have_one_law(groups: list[list[Array]], space: Space) -> bool:
+    count = len(space.weights)
     stacked = [
         np.concatenate([np.broadcast_to(side, (count, *side.shape[1:])) for side in pair])
         for pair in zip(*groups, strict=True)
     ]
-    codes = row_codes(stacked, 2 * count)
-    laws = [np.bincount(half, weights, codes.max() + 1) for half in (codes[:count], codes[count:])]
-    return np.allclose(laws[0], laws[1], rtol=_ROUNDING, atol=0)
+    codes = space.codes(stacked, times=2)
+    return _are_equal(
+        *(space.law(half, codes.max() + 1) for half in (codes[:count], codes[count:]))
+    )
+
+
+def _lowest(law: Array) -> Array:
+    return law if law.dtype == float else law // np.gcd.reduce(law)
+
+
+def _are_equal(first: Array, second: Array) -> bool:
+    if first.dtype == float:
+        return bool(np.all(np.abs(first - second) <= _ROUNDING * second))
+    return bool(np.all(first == second))

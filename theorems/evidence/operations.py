@@ -1,8 +1,8 @@
-"""How each operator is evaluated on a world."""
+"""How each operator is evaluated on a world, in any kind of number."""
 
 from __future__ import annotations
 
-import operator
+import itertools
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
@@ -12,216 +12,233 @@ import numpy as np
 
 from theorems.evidence import laws
 from theorems.evidence.axes import Scope, last, padded, picked, spread, widened
-from theorems.evidence.calls import call, rank_of
-from theorems.evidence.numbers import TRUE, UNKNOWN, Array, compared, to_machine
+from theorems.evidence.calls import rank_of
+from theorems.evidence.given import read
+from theorems.evidence.numbers import Array, Numbers, Value
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
 from theorems.language.terms import Formula, Number, Symbol, Term
 from theorems.support.errors import NotEvaluable
 
 if TYPE_CHECKING:
-    from theorems.evidence.evaluate import Evaluator
+    from theorems.evidence.evaluate import Look
 
-Evaluation: TypeAlias = "Callable[[Evaluator, Any, Scope], Array]"
+#: A term gives a Value, and a formula its truth.
+Evaluation: TypeAlias = "Callable[[Look, Any, Scope], Any]"
 
 
-def _operands(on: Evaluator, node: Term, scope: Scope) -> list[Array]:
-    """Machine integers would overflow silently, so they become floats."""
-    values = (
-        on.term(arg, scope) if isinstance(arg, Term) else _indicator(on, arg, scope)
+def _operands(on: Look, node: Term, scope: Scope) -> list[Value]:
+    return [
+        on.numbers.indicator(on.truth(arg, scope)) if arg.op.is_formula else on.term(arg, scope)
         for arg in node.args
-    )
-    return [value.astype(float) if value.dtype.kind == "i" else value for value in values]
+    ]
 
 
-def _indicator(on: Evaluator, formula: Formula, scope: Scope) -> Array:
-    truth = on.truth(formula, scope)
-    return on.values.numbers(np.where(truth == UNKNOWN, np.nan, truth), "a condition")
+def _of_values(function: Callable[..., Value]) -> Evaluation:
+    """`function` takes the kind of number, and then the arguments' values."""
+    return lambda on, node, scope: function(on.numbers, *_operands(on, node, scope))
 
 
-def _of_values(function: Callable[..., Array]) -> Evaluation:
-    return lambda on, node, scope: function(*_operands(on, node, scope))
-
-
-def _stretched(on: Evaluator, node: Term, scope: Scope) -> list[Array]:
+def _stretched(on: Look, node: Term, scope: Scope) -> list[Value]:
     pairs = zip(_operands(on, node, scope), node.args, strict=True)
-    return [widened(value, len(node.shape) - len(arg.shape)) for value, arg in pairs]
+    return [v if a.shape or not node.shape else v.map(widened, len(node.shape)) for v, a in pairs]
 
 
-def _divided(on: Evaluator, top: Array, bottom: Array) -> Array:
-    divisor = np.where(bottom == 0, np.nan, bottom)
-    return top * Fraction(1) / divisor if on.in_fractions else top / divisor
+def _difference(by: Numbers, a: Value, b: Value) -> Value:
+    return by.add(a, by.negative(b))
 
 
-def _in_floats(function: Callable[..., Array]) -> Evaluation:
-    return lambda on, node, scope: on.values.numbers(
-        function(*(value.astype(float) for value in _operands(on, node, scope))), node.op.name
-    )
-
-
-def _power(on: Evaluator, node: Term, scope: Scope) -> Array:
-    exponent = node.args[1]
+def _power(on: Look, node: Term, scope: Scope) -> Value:
+    (base, exponent), by = node.args, on.numbers
     if not (isinstance(exponent, Number) and exponent.value.denominator == 1):
-        return _in_floats(np.power)(on, node, scope)
-    power = _operands(on, node, scope)[0] ** abs(int(exponent.value))
-    return power if exponent.value >= 0 else _divided(on, np.ones(1, dtype=int), power)
+        return by.power(*_operands(on, node, scope))
+    power = by.whole_power(on.term(base, scope), abs(int(exponent.value)))
+    return power if exponent.value >= 0 else by.divide(by.constant(Fraction(1)), power)
 
 
-def _cases(value: Array, *rest: Array) -> Array:
-    if not rest:
-        return value
-    return np.where(rest[0] == 1, value, np.where(rest[0] == 0, _cases(*rest[1:]), np.nan))
+def _cases(by: Numbers, value: Value, *rest: Value) -> Value:
+    return by.choose(rest[0], value, _cases(by, *rest[1:])) if rest else value
 
 
-def _entry(on: Evaluator, node: Term, scope: Scope) -> Array:
-    array, *positions = (on.term(arg, scope) for arg in node.args)
+def _entry(on: Look, node: Term, scope: Scope) -> Value:
+    value, *positions = _operands(on, node, scope)
     for done, position in enumerate(positions):
-        array = picked(array, to_machine(position).astype(int), len(node.args[0].shape) - done)
-    return array
+        places = on.numbers.machine(position)[0].astype(int)
+        value = value.map(picked, places, len(node.args[0].shape) - done)
+    return value
 
 
-def _matmul(on: Evaluator, node: Term, scope: Scope) -> Array:
+def _matmul(on: Look, node: Term, scope: Scope) -> Value:
     left, right = _operands(on, node, scope)
     is_row, is_column = (len(arg.shape) == 1 for arg in node.args)
-    product = (left[..., None, :] if is_row else left) @ widened(right, is_column)
-    return np.squeeze(product, axis=(-2,) * is_row + (-1,) * is_column)
+    left = left.map(np.expand_dims, -2) if is_row else left
+    product = on.numbers.matmul(left, right.map(widened, is_column))
+    return product.map(np.squeeze, (-2,) * is_row + (-1,) * is_column)
 
 
-def _norm2(on: Evaluator, node: Term, scope: Scope) -> Array:
-    return np.sum(_operands(on, node, scope)[0] ** 2, axis=last(len(node.args[0].shape)))
+def _trace(by: Numbers, matrix: Value) -> Value:
+    return by.total(matrix.map(np.diagonal, 0, -2, -1).map(np.moveaxis, -1, 0))
 
 
-def _identity(on: Evaluator, node: Term, scope: Scope) -> Array:
-    return on.values.numbers(np.eye(on.values.size(node.args[0]))[None], "I")
+def _norm2(on: Look, node: Term, scope: Scope) -> Value:
+    value = on.numbers.whole_power(on.term(node.args[0], scope), 2)
+    for _ in node.args[0].shape:
+        value = on.numbers.total(value.map(np.moveaxis, -1, 0))
+    return value
 
 
-def _subsample(on: Evaluator, node: Term, scope: Scope) -> Array:
+def _identity(on: Look, node: Term, scope: Scope) -> Value:
+    return on.numbers.given(read(np.eye(on.values.size(node.args[0]))[None], "I", 0))
+
+
+def _subsample(on: Look, node: Term, scope: Scope) -> Value:
     """The chosen points first, and NaN in place of the others."""
-    sample, chooser = (on.term(arg, scope).astype(float) for arg in node.args)
-    is_mask = node.op is ops.PART
-    chosen = chooser == 1 if is_mask else np.arange(sample.shape[-1]) < chooser[..., None]
-    sample, chosen = np.broadcast_arrays(sample, chosen)
-    order = np.argsort(~chosen, axis=-1, kind="stable")
-    return np.take_along_axis(np.where(chosen, sample, np.nan), order, axis=-1)
+    sample, chooser = _operands(on, node, scope)
+    places, by = np.arange(sample.array.shape[-1]), on.numbers
+    mask = by.machine(chooser)[0]
+    chosen = mask == 1 if node.op is ops.PART else places < mask[..., None]
+    gaps = by.choose(by.indicator(1.0 * chosen), sample, by.given(read([np.nan], "a gap", 0)))
+    order = np.argsort(~np.broadcast_to(chosen, gaps.array.shape), axis=-1, kind="stable")
+    return gaps.map(np.take_along_axis, order, -1)
 
 
-def _tuple(on: Evaluator, node: Term, scope: Scope) -> Array:
+def _tuple(on: Look, node: Term, scope: Scope) -> Value:
     raise NotEvaluable(f"'{node}' has no value of its own.")
 
 
-def _each(on: Evaluator, node: Any, scope: Scope) -> Array:
+def _each(on: Look, node: Term, scope: Scope) -> Value:
     """A binder's body, with a first axis for its variable."""
     variable, body = node.args
-    inner = scope.binding({variable: (choices := on.values.choices(variable))})
-    value = EVALUATIONS[body.op](on, body, inner)
-    return spread(value, len(choices), inner.depth + 1 + len(getattr(body, "shape", ())))
+    on.numbers.listed |= on.values.is_sampled(variable)
+    inner = scope.binding({variable: (choices := on.choices(variable))})
+    return on.term(body, inner).map(spread, len(choices.array), inner.depth + 1 + len(body.shape))
 
 
-def _reduced(function: Callable[..., Array]) -> Evaluation:
-    return lambda on, node, scope: function(_each(on, node, scope), axis=0)
+def _reduced(function: Callable[[Numbers, Value], Value]) -> Evaluation:
+    return lambda on, node, scope: function(on.numbers, _each(on, node, scope))
 
 
-def _expectation(on: Evaluator, node: Term, scope: Scope) -> Array:
+def _least(by: Numbers, value: Value) -> Value:
+    return Value(by.negative(by.largest(by.negative(value))).array, value.bound)
+
+
+def _expectation(on: Look, node: Term, scope: Scope) -> Value:
     return on.mean(_operands(on, node, scope)[0], len(node.shape))
 
 
-def _covariance(on: Evaluator, node: Term, scope: Scope) -> Array:
-    centred = [side - on.mean(side) for side in _operands(on, node, scope)]
-    return on.mean(centred[0] * centred[-1])
+def _covariance(on: Look, node: Term, scope: Scope) -> Value:
+    centred = [_difference(on.numbers, side, on.mean(side)) for side in _operands(on, node, scope)]
+    return on.mean(on.numbers.multiply(centred[0], centred[-1]))
 
 
-def _relation(on: Evaluator, node: Formula, scope: Scope) -> Array:
-    truth, rank = on.relation(node, [on.term(arg, scope) for arg in node.args])
-    return truth.min(axis=last(rank))
+def _relation(on: Look, node: Formula, scope: Scope) -> Array:
+    truth = on.relation(node, [on.term(arg, scope) for arg in node.args])
+    return on.numbers.every(truth, last(max(len(arg.shape) for arg in node.args)))
 
 
 def _of_truths(function: Callable[..., Array]) -> Evaluation:
-    return lambda on, node, scope: function(*(on.truth(arg, scope) for arg in node.args))
+    return lambda on, node, scope: function(on.numbers, *(on.truth(a, scope) for a in node.args))
 
 
-def _implies(condition: Array, consequence: Array) -> Array:
-    return np.maximum(TRUE - condition, consequence)
+def _implies(by: Numbers, condition: Array, consequence: Array) -> Array:
+    return by.denied(by.both(condition, by.denied(consequence)))
 
 
-def _membership(on: Evaluator, node: Formula, scope: Scope) -> Array:
-    member, collection = node.args
-    value = np.expand_dims(on.term(member, scope), -1 - len(member.shape))
-    equal = compared("eq", value, on.values.members(collection), on.tolerance)
-    return equal.min(axis=last(len(member.shape))).max(axis=-1)
+def _quantified(on: Look, node: Formula, scope: Scope) -> Array:
+    (variable, body), by = node.args, on.numbers
+    inner = scope.binding({variable: (choices := on.choices(variable))})
+    truth = spread(on.truth(body, inner), len(choices.array), inner.depth + 1)
+    mirror = by.denied if node.op is ops.EXISTS else np.asarray
+    if on.values.is_sampled(variable):
+        return mirror(by.for_all(mirror(truth), choices))
+    return mirror(by.every(mirror(truth), 0))
 
 
-def _about_laws(test: Callable[[list[list[Array]], Array], bool]) -> Evaluation:
-    """`test` takes each argument's members, with the outcomes first, and the outcomes' weights."""
+def _membership(on: Look, node: Formula, scope: Scope) -> Array:
+    (member, collection), by = node.args, on.numbers
+    if callable(on.values.raw(collection, "the members")):
+        floats = by.machine(on.term(member, scope))[0]
+        batch = floats.shape[: floats.ndim - len(member.shape)]
+        return by.decided(on.values.contains(collection, floats, batch))
+    value = on.term(member, scope).map(np.expand_dims, -1 - len(member.shape))
+    equal = by.compare(ops.EQ, value, on.members(collection), False)
+    return by.denied(by.every(by.denied(by.every(equal, last(len(member.shape)))), -1))
 
-    def evaluate(on: Evaluator, node: Formula, scope: Scope) -> Array:
+
+def _about_laws(test: Callable[[list[list[Array]], laws.Space], bool]) -> Evaluation:
+    """`test` takes the members of each argument, with the outcomes first."""
+
+    def evaluate(on: Look, node: Formula, scope: Scope) -> Array:
         if on.is_sample and node.op is not ops.FIXED:
             raise NotEvaluable("A sample does not settle a statement about distributions.")
-        groups = [[_with_outcomes(on, m, scope) for m in arg.members] for arg in node.args]
-        batch = np.broadcast_shapes(*(v.shape[: scope.depth] for group in groups for v in group))
-        full = [[np.broadcast_to(v, batch + v.shape[scope.depth :]) for v in g] for g in groups]
-        weights, result = on.weights.astype(float), np.empty((*batch, 1))
+        members = [_with_outcomes(on, m, scope) for arg in node.args for m in arg.members]
+        arrays, rounded = on.numbers.comparable(members)
+        batch = np.broadcast_shapes(*(array.shape[: scope.depth] for array in arrays))
+        arrays = [np.broadcast_to(array, batch + array.shape[scope.depth :]) for array in arrays]
+        space, holds = laws.Space(on.proportions, rounded), np.empty((*batch, 1), dtype=bool)
         for at in np.ndindex(batch):
-            result[at] = test([[value[at] for value in group] for group in full], weights)
-        return result
+            here = (array[at] for array in arrays)
+            holds[at] = test(
+                [list(itertools.islice(here, len(a.members))) for a in node.args], space
+            )
+        return on.numbers.decided(holds)
 
     return evaluate
 
 
-def _with_outcomes(on: Evaluator, term: Term, scope: Scope) -> Array:
+def _with_outcomes(on: Look, term: Term, scope: Scope) -> Value:
     """The value with exactly one axis for each bound variable before the outcomes."""
     if isinstance(term, Symbol) and term.role == "function":
-        table = on.values.whole_table(term)
-        return padded(table, scope.depth + table.ndim)
-    return padded(on.term(term, scope), scope.depth + 1 + rank_of(term))
+        table = on.numbers.given(on.values.whole_table(term))
+        return table.map(padded, scope.depth + table.array.ndim)
+    return on.term(term, scope).map(padded, scope.depth + 1 + rank_of(term))
 
 
 EVALUATIONS: dict[Operator, Evaluation] = {
-    ops.NUMBER: lambda on, node, _: np.array([node.value], object if on.in_fractions else float),
-    ops.SYMBOL: lambda on, node, scope: (
-        scope.bound[node] if node in scope.bound else on.symbol(node)
-    ),
-    ops.PI: lambda *_: np.array([np.pi]),
-    ops.ADD: _of_values(operator.add),
-    ops.SUB: _of_values(operator.sub),
-    ops.NEG: _of_values(operator.neg),
-    ops.MUL: lambda *given: operator.mul(*_stretched(*given)),
-    ops.DIV: lambda on, node, scope: _divided(on, *_stretched(on, node, scope)),
+    ops.NUMBER: lambda on, node, scope: on.numbers.constant(node.value),
+    ops.SYMBOL: lambda on, node, scope: scope.bound.get(node) or on.symbol(node),
+    ops.PI: _of_values(lambda by: by.pi()),
+    ops.ADD: _of_values(lambda by, a, b: by.add(a, b)),
+    ops.SUB: _of_values(_difference),
+    ops.NEG: _of_values(lambda by, a: by.negative(a)),
+    ops.MUL: lambda on, node, scope: on.numbers.multiply(*_stretched(on, node, scope)),
+    ops.DIV: lambda on, node, scope: on.numbers.divide(*_stretched(on, node, scope)),
     ops.POW: _power,
-    ops.ABS: _of_values(np.abs),
-    ops.MAX: _of_values(np.maximum),
-    ops.MIN: _of_values(np.minimum),
-    ops.EXP: _in_floats(np.exp),
-    ops.LOG: _in_floats(np.log),
-    ops.SQRT: _in_floats(np.sqrt),
-    ops.INDICATOR: _of_values(lambda truth: truth),
+    ops.ABS: _of_values(lambda by, a: by.absolute(a)),
+    ops.MAX: _of_values(lambda by, a, b: by.larger(a, b)),
+    ops.MIN: _of_values(lambda by, a, b: by.negative(by.larger(by.negative(a), by.negative(b)))),
+    ops.EXP: _of_values(lambda by, a: by.exp(a)),
+    ops.LOG: _of_values(lambda by, a: by.log(a)),
+    ops.SQRT: _of_values(lambda by, a: by.sqrt(a)),
+    ops.INDICATOR: _of_values(lambda by, indicator: indicator),
     ops.CASES: _of_values(_cases),
-    ops.CALL: call,
+    ops.CALL: lambda on, node, scope: on.call(node, scope),
     ops.ENTRY: _entry,
     ops.MATMUL: _matmul,
-    ops.TRANSPOSE: _of_values(lambda matrix: np.swapaxes(matrix, -1, -2)),
-    ops.TRACE: _of_values(lambda matrix: np.trace(matrix, axis1=-2, axis2=-1)),
+    ops.TRANSPOSE: _of_values(lambda by, matrix: matrix.map(np.swapaxes, -1, -2)),
+    ops.TRACE: _of_values(_trace),
     ops.NORM2: _norm2,
     ops.IDENTITY: _identity,
     ops.PART: _subsample,
     ops.FIRST: _subsample,
     ops.TOGETHER: _tuple,
-    ops.ARRAY: lambda on, node, scope: np.moveaxis(_each(on, node, scope), 0, -len(node.shape)),
-    ops.SUM: _reduced(np.sum),
-    ops.PRODUCT: _reduced(np.prod),
-    ops.SUP: _reduced(np.max),
-    ops.INF: _reduced(np.min),
+    ops.ARRAY: lambda on, node, scope: _each(on, node, scope).map(np.moveaxis, 0, -len(node.shape)),
+    ops.SUM: _reduced(lambda by, a: by.total(a)),
+    ops.PRODUCT: _reduced(lambda by, a: by.product(a)),
+    ops.SUP: _reduced(lambda by, a: by.largest(a)),
+    ops.INF: _reduced(_least),
     ops.E: _expectation,
     ops.VAR: _covariance,
     ops.COV: _covariance,
     ops.PROB: _expectation,
     **dict.fromkeys(ops.DENIED, _relation),
-    ops.AND: _of_truths(lambda *parts: reduce(np.minimum, parts)),
-    ops.OR: _of_truths(lambda *parts: reduce(np.maximum, parts)),
-    ops.NOT: _of_truths(lambda truth: TRUE - truth),
+    ops.AND: _of_truths(lambda by, *parts: reduce(by.both, parts)),
+    ops.OR: _of_truths(lambda by, *parts: by.denied(reduce(by.both, map(by.denied, parts)))),
+    ops.NOT: _of_truths(lambda by, truth: by.denied(truth)),
     ops.IMPLIES: _of_truths(_implies),
-    ops.IFF: _of_truths(lambda a, b: np.minimum(_implies(a, b), _implies(b, a))),
-    ops.FORALL: _reduced(np.min),
-    ops.EXISTS: _reduced(np.max),
+    ops.IFF: _of_truths(lambda by, a, b: by.both(_implies(by, a, b), _implies(by, b, a))),
+    ops.FORALL: _quantified,
+    ops.EXISTS: _quantified,
     ops.IN: _membership,
     ops.FIXED: _about_laws(laws.are_fixed),
     ops.INDEPENDENT: _about_laws(laws.are_independent),

@@ -4,35 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
-from theorems.evidence.axes import TOP, Scope, aligned
-from theorems.evidence.evaluate import Evaluator
-from theorems.evidence.numbers import FALSE, TRUE, UNKNOWN, Array, as_float, quantity
+from theorems.evidence.axes import TOP, Scope, aligned, last, padded
+from theorems.evidence.balls import as_floats
+from theorems.evidence.evaluate import Evaluator, Look
+from theorems.evidence.numbers import (
+    FALSE,
+    FALSE_AS_LISTED,
+    NEARLY_FALSE,
+    NEARLY_TRUE,
+    TRUE,
+    TRUE_AS_LISTED,
+    UNKNOWN,
+    Array,
+    Value,
+)
+from theorems.evidence.recording import as_float, math_of, plainly
 from theorems.language import operators as ops
-from theorems.language.printer import latex, text
-from theorems.language.terms import Formula, Node
-from theorems.records.quantities import Quantity, written
-from theorems.records.run import Comparison, Math, Place
-from theorems.support.errors import WorldError
+from theorems.language.printer import text
+from theorems.language.terms import Formula
+from theorems.records.quantities import written
+from theorems.records.run import Comparison, Place
+from theorems.support.errors import Undecided, WorldError
 
 SIGNS = {ops.EQ: "=", ops.NE: "≠", ops.LE: "≤", ops.LT: "<", ops.GE: "≥", ops.GT: ">"}
-
-
-def math(node: Node, *, decimals: bool = True) -> Math:
-    return Math(latex(node, decimals=decimals), text(node, decimals=decimals))
-
-
-def plainly(value: object) -> Quantity:
-    """An array with one entry is recorded as that number."""
-    array = np.asarray(value)
-    return quantity(array.flat[0] if array.size == 1 else array)
-
-
-def _no_value(formula: Formula) -> WorldError:
-    return WorldError(f"'{formula}' has no value here: it meets NaN or divides by zero.")
 
 
 @dataclass
@@ -40,44 +38,66 @@ class Reading:
     """One comparison inside a formula, in all the cases in which the formula asks for it."""
 
     formula: Formula
+    look: Look
     scope: Scope
-    #: Whether the conditions around the comparison are met.
-    applies: Array
+    #: The truth of the conditions around the comparison, and its own.
+    guard: Array
     truth: Array
-    sides: list[Array]
+    sides: list[Value]
     rank: int
-    tolerance: float
+
+    @property
+    def applies(self) -> Array:
+        return self.guard > UNKNOWN
+
+    @cached_property
+    def degree(self) -> float:
+        """How true it is that the conditions imply the comparison, in every case."""
+        degree = float(np.maximum(TRUE - self.guard, self.truth).min())
+        if degree > UNKNOWN and np.any(self.guard == UNKNOWN):
+            return UNKNOWN
+        numbers = self.look.numbers
+        if degree < UNKNOWN:
+            return max(degree, NEARLY_FALSE * numbers.leaned, FALSE_AS_LISTED * numbers.listed)
+        is_sampled = numbers.listed or any(map(self.look.values.is_sampled, self.scope.bound))
+        return min(degree, TRUE_AS_LISTED if is_sampled else TRUE)
 
     @property
     def holds(self) -> bool:
-        if np.any(self.applies & (self.truth == FALSE)):
-            return False
-        if np.any(self.applies & (self.truth == UNKNOWN)):
-            raise _no_value(self.formula)
-        return True
+        if self.degree == UNKNOWN and self.look.numbers.undecided:
+            raise Undecided(f"'{self.formula}' could not be decided at these values.")
+        if self.degree == UNKNOWN:
+            raise WorldError(
+                f"'{self.formula}' has no value here: it meets NaN or divides by zero."
+            )
+        return self.degree > UNKNOWN
+
+    @cached_property
+    def floats(self) -> list[Array]:
+        return [as_floats(side.array) for side in self.sides]
 
     @property
     def is_exercised(self) -> bool:
-        """Whether it could have failed: it applies, and its sides are not lost in the tolerance."""
-        sizes = [np.abs(side.astype(float)) for side in self.sides]
-        largest = [float(np.nanmax(size, initial=0)) for size in sizes]
-        is_tiny = bool(largest) and all(
-            1e-3 * self.tolerance < size < 1e2 * self.tolerance for size in largest
-        )
-        return bool(self.applies.any()) and not is_tiny
+        """Whether it could have failed: it applies, and its sides are not lost in a tolerance."""
+        if not self.applies.any():
+            return False
+        if not any(side.bound.rounded for side in self.sides) or self.truth.min() != NEARLY_TRUE:
+            return True
+        size = max(float(np.fmax.reduce(np.abs(side).ravel())) for side in self.floats)
+        return not 1e-3 * self.look.values.tolerance < size < 1e2 * self.look.values.tolerance
 
     def _closeness(self) -> Array:
         """How near each case is to failing; for an equation, how large its sides are."""
         if not self.sides:
             return np.zeros(self.truth.shape)
-        left, right = (side.astype(float) for side in (self.sides[0], self.sides[-1]))
-        if self.formula.op in (ops.EQ, ops.NE):
-            score = np.abs(left) + np.abs(right)
-        else:
-            gap = left - right if self.formula.op in (ops.LE, ops.LT) else right - left
-            size = np.abs(left) + np.abs(right)
-            score = np.where(size > 1e-9, gap / size, -1.0)
-        return np.nan_to_num(score).max(axis=tuple(range(-self.rank, 0)))
+        left, right = self.floats[0], self.floats[-1]
+        with np.errstate(all="ignore"):
+            score = size = np.abs(left) + np.abs(right)
+            if self.formula.op not in (ops.EQ, ops.NE):
+                gap = left - right if self.formula.op in (ops.LE, ops.LT) else right - left
+                score = np.where(size > 1e-9, gap / size, -1.0)
+        score = score if np.isfinite(score).all() else np.nan_to_num(score)
+        return score.max(axis=last(self.rank))
 
     @property
     def tightness(self) -> float | None:
@@ -88,37 +108,41 @@ class Reading:
 
     def comparison(self) -> Comparison:
         """The values in a case that fails, or else in the most telling one."""
-        failing = self.applies & (self.truth != TRUE)
-        candidates = failing if failing.any() else self.applies
-        score = np.where(candidates, self._closeness(), -np.inf)
-        score = score.reshape((1,) * (self.scope.depth + 1 - score.ndim) + score.shape)
+        if not self.applies.any():
+            return Comparison(math_of(self.formula), True, applies=False)
+        failing = self.applies & (self.truth <= min(UNKNOWN, max(self.degree, FALSE)))
+        score = np.where(failing if failing.any() else self.applies, self._closeness(), -np.inf)
+        score = padded(score, self.scope.depth + 1)
         at = np.unravel_index(np.argmax(score), score.shape)
 
         def pick(array: Array, rank: int) -> Array:
             return np.broadcast_to(array, score.shape + array.shape[array.ndim - rank :])[at]
 
         where = [
-            Place(text(variable), plainly(pick(value, len(variable.shape))))
+            Place(text(variable), plainly(pick(value.array, len(variable.shape))))
             for variable, value in self.scope.bound.items()
-            if _fits(value, len(variable.shape), score)
+            if _fits(value.array, len(variable.shape), score)
         ]
         if score.shape[-1] > 1:
             where.append(Place(f"outcome {at[-1] + 1}"))
-        if not self.applies.any():
-            return Comparison(math(self.formula), True, applies=False)
-        sides = [pick(side, self.rank) for side in self.sides]
+        sides = [pick(side.array, self.rank) for side in self.sides]
         quantities = list(map(plainly, sides))
+        look_alike = failing.any() and len(sides) == 2 and len(set(map(written, quantities))) == 1
+        with self.look.numbers.active(), np.errstate(all="ignore"):
+            if look_alike and not self.rank and self.degree == FALSE and sides[0] != sides[1]:
+                where.append(Place("left − right", plainly(sides[0] - sides[1])))
         return Comparison(
-            math(self.formula),
+            math_of(self.formula),
             not failing.any(),
             list(map(written, quantities)),
-            [as_float(side) for side in sides],
+            list(map(as_float, sides)),
             ", ".join(
                 p.name + ("" if p.value is None else f" = {written(p.value)}") for p in where
             ),
             SIGNS.get(self.formula.op, ""),
             quantities=quantities,
             at=where,
+            listed=self.degree in (TRUE_AS_LISTED, FALSE_AS_LISTED),
         )
 
 
@@ -126,47 +150,60 @@ def _fits(array: Array, rank: int, score: Array) -> bool:
     return np.broadcast_shapes(array.shape[: array.ndim - rank], score.shape) == score.shape
 
 
-def readings(formula: Formula, evaluator: Evaluator) -> list[Reading]:
-    with np.errstate(all="ignore"):
-        return list(_readings(formula, evaluator, TOP, np.ones(1, dtype=bool)))
+def readings(
+    formula: Formula, evaluator: Evaluator, *, careful: bool = True, compared: bool = True
+) -> list[Reading]:
+    """If it is `careful`, a failure that rounding may have caused is looked at again.
+
+    Sides that are not `compared` are only worked out.
+    """
+
+    def is_final(found: list[Reading]) -> bool:
+        return not careful or all(r.degree not in (NEARLY_FALSE, UNKNOWN) for r in found)
+
+    everywhere = np.full(1, TRUE)
+    return evaluator.settled(
+        lambda look: list(_read(formula, look, TOP, everywhere, compared)), is_final
+    )
 
 
-def _readings(
-    formula: Formula, evaluator: Evaluator, scope: Scope, applies: Array
+def _read(
+    formula: Formula, look: Look, scope: Scope, guard: Array, compared: bool
 ) -> Iterator[Reading]:
-    parsed: tuple[Any, ...] = (formula.op, *formula.args)
-    match parsed:
+    match formula.unpacked:
         case ops.AND, *parts:
             for part in parts:
-                yield from _readings(part, evaluator, scope, applies)
+                yield from _read(part, look, scope, guard, compared)
         case ops.FORALL, variable, body:
-            inner = scope.binding({variable: evaluator.values.choices(variable)})
-            yield from _readings(body, evaluator, inner, applies)
+            yield from _read(
+                body, look, scope.binding({variable: look.choices(variable)}), guard, compared
+            )
         case ops.IMPLIES, condition, consequence:
-            met = evaluator.truth(condition, scope)
-            if np.any(applies & (met == UNKNOWN)):
-                raise _no_value(condition)
-            yield from _readings(consequence, evaluator, scope, applies & (met == TRUE))
+            yield from _read(
+                consequence, look, scope, np.minimum(guard, look.truth(condition, scope)), compared
+            )
         case op, *args if op.sort == "relation":
-            sides = [evaluator.term(arg, scope) for arg in args]
-            entries, rank = evaluator.relation(formula, sides)
-            truth = entries.min(axis=tuple(range(-rank, 0)))
-            yield Reading(
-                formula, scope, applies, truth, aligned(formula, sides), rank, evaluator.tolerance
-            )
+            sides, rank = [look.term(arg, scope) for arg in args], max(len(a.shape) for a in args)
+            truth = np.full(1, TRUE)
+            if compared:
+                truth = look.numbers.every(look.relation(formula, sides, lenient=True), last(rank))
+            yield Reading(formula, look, scope, guard, truth, aligned(formula, sides), rank)
         case _:
-            yield Reading(
-                formula, scope, applies, evaluator.truth(formula, scope), [], 0, evaluator.tolerance
-            )
+            yield Reading(formula, look, scope, guard, look.truth(formula, scope), [], 0)
+
+
+def degree_of(found: list[Reading]) -> float:
+    """The truth of them all. A failure hides what has no value."""
+    degree = min((reading.degree for reading in found), default=TRUE)
+    return degree if degree != UNKNOWN or all(reading.holds for reading in found) else UNKNOWN
 
 
 def holds(formula: Formula, evaluator: Evaluator) -> bool:
-    return all(reading.holds for reading in readings(formula, evaluator))
+    return degree_of(readings(formula, evaluator)) > UNKNOWN
 
 
 def comparisons(
     formula: Formula, evaluator: Evaluator, *, failing: bool = False
 ) -> list[Comparison]:
-    with np.errstate(all="ignore"):
-        found = [reading.comparison() for reading in readings(formula, evaluator)]
+    found = [reading.comparison() for reading in readings(formula, evaluator)]
     return [comparison for comparison in found if not (failing and comparison.holds)]

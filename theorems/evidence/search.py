@@ -4,20 +4,27 @@ from __future__ import annotations
 
 import tempfile
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 from unittest import mock
 
 import numpy as np
 
-from theorems.evidence.instances import Finding, Subject, examine
+from theorems.evidence.evaluate import Evaluator
+from theorems.evidence.instances import Finding, examine
+from theorems.evidence.subject import Subject
 from theorems.evidence.world import World
 from theorems.support.errors import crash_message
 
-#: The proof's own steps are evaluated on this many of the problems.
-_WITH_STEPS = 10
+#: This many of the problems are examined in depth.
+_IN_DEPTH = 10
+_UNREPEATABLE = (
+    "With this version of Hypothesis, which problems a search tries may depend on the modules that"
+    " are imported, and not on the seed alone. What it finds is still checked."
+)
 _lock = threading.RLock()
 
 
@@ -27,9 +34,11 @@ class Searched:
     #: For each comparison in the conclusion, whether any problem put it to the test.
     exercised: dict[int, bool] = field(default_factory=dict)
     finding: Finding | None = None
-    world: World | None = None
+    evaluator: Evaluator | None = None
     arguments: str = ""
     tolerance: float = 0.0
+    precision: int | None = None
+    listed: dict[str, None] = field(default_factory=dict)
 
 
 class _Found(Exception):
@@ -37,24 +46,33 @@ class _Found(Exception):
 
 
 @contextmanager
-def _repeatable() -> Iterator[None]:
-    """Keep Hypothesis from drawing on whichever modules are imported, and from writing files."""
+def _without_files() -> Iterator[None]:
     from hypothesis import configuration
-    from hypothesis.internal.conjecture import providers
 
-    with (
-        _lock,
-        tempfile.TemporaryDirectory() as folder,
-        mock.patch.object(providers, "_get_local_constants", providers.Constants, create=True),
-    ):
+    with tempfile.TemporaryDirectory() as folder:
         home = configuration.storage_directory(intent_to_write=False)
         configuration.set_hypothesis_home_dir(folder)
-        providers.CONSTANTS_CACHE.cache.clear()
         try:
             yield
         finally:
-            configuration.set_hypothesis_home_dir(home.path)
+            configuration.set_hypothesis_home_dir(getattr(home, "path", home))
+
+
+@contextmanager
+def _without_constants() -> Iterator[None]:
+    """Hypothesis draws on the constants in whichever modules are imported, and has no switch for that."""
+    with ExitStack() as stack:
+        try:
+            from hypothesis.internal.conjecture import providers
+
+            stack.enter_context(
+                mock.patch.object(providers, "_get_local_constants", providers.Constants)
+            )
             providers.CONSTANTS_CACHE.cache.clear()
+            stack.callback(providers.CONSTANTS_CACHE.cache.clear)
+        except (ImportError, AttributeError):
+            warnings.warn(_UNREPEATABLE, RuntimeWarning, stacklevel=1)
+        yield
 
 
 def explore(
@@ -86,7 +104,7 @@ def explore(
     def run(values: tuple[Any, ...]) -> None:
         test(dict(zip(drawn, values, strict=True)))
 
-    with _repeatable():
+    with _lock, _without_files(), _without_constants():
         run()
 
 
@@ -102,26 +120,35 @@ def search(
     result = Searched()
 
     def test(arguments: dict[str, Any]) -> None:
-        is_shrinking = result.finding is not None
+        is_shrinking = result.finding is not None and result.finding.outcome != "inconclusive"
+        evaluator = None
         try:
-            world = model(**arguments)
-            finding = examine(
-                subject, subject.evaluator(world), steps=is_shrinking or result.cases < _WITH_STEPS
-            )
+            evaluator = subject.evaluator(model(**arguments))
+            finding = examine(subject, evaluator, in_depth=is_shrinking or result.cases < _IN_DEPTH)
         except hypothesis.errors.UnsatisfiedAssumption:
             raise
         except Exception as error:
-            world, finding = None, Finding("error", crash_message(error))
+            evaluator, finding = None, Finding("error", crash_message(error))
         result.cases += not is_shrinking
-        if finding.outcome != "holds":
-            result.finding, result.world, result.arguments = finding, world, written(arguments)
+        # A case that settles nothing is kept, unless a later one settles the matter.
+        if finding.outcome == "inconclusive" and result.finding:
+            return
+        if finding.outcome != "holds" or evaluator is None:
+            result.finding, result.evaluator, result.arguments = (
+                finding,
+                evaluator,
+                written(arguments),
+            )
+            if finding.outcome == "inconclusive":
+                return
             raise _Found
-        result.tolerance = max(result.tolerance, world.tolerance if world else 0.0)
-        with np.errstate(all="ignore"):
-            for place, reading in enumerate(finding.conclusion):
-                result.exercised[place] = result.exercised.get(place, False) or reading.is_exercised
-                if (tightness := reading.tightness) is not None:
-                    hypothesis.target(round(tightness, 9), label=str(place))
+        result.tolerance = max(result.tolerance, evaluator.tolerance)
+        result.precision = min(filter(None, [result.precision, evaluator.precision]), default=None)
+        result.listed |= dict.fromkeys(finding.listed)
+        for place, reading in enumerate(finding.conclusion):
+            result.exercised[place] = result.exercised.get(place, False) or reading.is_exercised
+            if (tightness := reading.tightness) is not None:
+                hypothesis.target(round(tightness, 9), label=str(place))
 
     # A conditional part of the conclusion may need more problems before one meets its condition.
     for factor in (1, 4, 16):

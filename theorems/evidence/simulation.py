@@ -2,36 +2,39 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from theorems.evidence.estimating import Mean, consequences, links
 from theorems.evidence.evaluate import Evaluator
-from theorems.evidence.instances import Finding, Subject
+from theorems.evidence.instances import CONCLUSION, beyond, meets
 from theorems.evidence.mean import (
     CHUNK,
     MAX_REPLICATES,
-    Moments,
     check_options,
-    judge,
     looks,
     worst,
 )
-from theorems.evidence.numbers import Array
-from theorems.evidence.readings import comparisons, holds, math, readings
-from theorems.evidence.unbiased import copy_name, estimator, has_average
+from theorems.evidence.numbers import FALSE, FALSE_AS_LISTED, TRUE, TRUE_AS_LISTED, UNKNOWN, Array
+from theorems.evidence.readings import comparisons, degree_of, holds, readings
+from theorems.evidence.subject import Subject
+from theorems.evidence.unbiased import copy_name, has_average
 from theorems.evidence.world import World
 from theorems.language import operators as ops
 from theorems.language.statements import as_definition
-from theorems.language.substitution import conjuncts, free_symbols, random_symbols, substitute
-from theorems.language.terms import Formula, Symbol, make
-from theorems.language.words import ForAll, Implies
+from theorems.language.substitution import comparisons_in, conjuncts, random_symbols, substitute
+from theorems.language.symbols import free_symbols
+from theorems.language.terms import Formula, Symbol
 from theorems.records.run import Comparison, Estimate, Outcome
-from theorems.support.errors import NotEvaluable, StatementError, WorldError
+from theorems.support.errors import NotEvaluable, StatementError, Undecided, UsageError, WorldError
+
+#: The draws on which premises about expectations are tried, at least and at most.
+_FOR_PREMISES, _MOST_FOR_PREMISES = 1 << 12, 1 << 18
 
 Draw = Callable[[np.random.Generator, int], World]
 #: The random stream of one copy of one chunk.
@@ -74,47 +77,172 @@ class Simulated:
     estimates: list[Estimate] = field(default_factory=list)
     failures: list[Comparison] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
+    listed: list[str] = field(default_factory=list)
+    #: The comparisons that no draw put to the test.
+    untested: list[Formula] = field(default_factory=list)
+    genuine: bool = True
+
+
+class _Stopped(Exception):
+    """Some draws ended the simulation."""
+
+    def __init__(self, result: Simulated) -> None:
+        super().__init__(result)
+        self.result = result
+
+
+@dataclass(frozen=True)
+class _Experiment:
+    subject: Subject
+    simulation: Simulation
+    streams: Streams
+    #: The parts of the assumptions that can be checked on each draw, by the assumptions' labels.
+    conditions: Sequence[tuple[str, Formula]] = ()
+
+    def sample(self, index: int, copy: int, size: int) -> Evaluator:
+        world = self.simulation.draw(self.streams(index, copy), size)
+        sample = self.subject.evaluator(world, sample_size=size)
+        for label, formula in self.conditions:
+            if not holds(formula, sample):
+                raise _missed(label, formula, sample)
+        return sample
+
+
+def _missed(label: str, formula: Formula, sample: Evaluator) -> _Stopped:
+    message = f"The draws miss {label}, which they were built to meet."
+    failures = comparisons(formula, sample, failing=True)
+    return _Stopped(Simulated("error", sample.outcomes, message, failures=failures))
 
 
 def simulate(
-    subject: Subject, simulation: Simulation, streams: Streams, sharpen: int, each: EachChunk
+    subject: Subject,
+    simulation: Simulation,
+    streams: Streams,
+    sharpen: int,
+    each: EachChunk,
+    is_witness: bool,
 ) -> Simulated:
-    """`sharpen` divides the resolution, and multiplies the replicates to match."""
-    size = min(simulation.chunk, simulation.replicates, 256)
-    first = subject.evaluator(simulation.draw(streams(0, 1 << 16), size), sample_size=size)
-    unchecked, missed = _premises(subject, first)
-    if missed:
-        failures = [
-            c for formula in missed.broken for c in comparisons(formula, first, failing=True)
-        ]
-        return Simulated("error", size, missed.message, failures=failures)
+    """`sharpen` divides the resolution, and multiplies the replicates to match.
+
+    A witness refutes a near miss, and not the statement.
+    """
+    try:
+        return _simulate(_Experiment(subject, simulation, streams), sharpen, each, is_witness)
+    except _Stopped as stop:
+        return stop.result
+    except Undecided as error:
+        return Simulated("inconclusive", 0, str(error))
+
+
+def _simulate(
+    experiment: _Experiment, sharpen: int, each: EachChunk, is_witness: bool
+) -> Simulated:
+    subject, simulation = experiment.subject, experiment.simulation
+    first = experiment.sample(0, 1 << 16, min(simulation.chunk, simulation.replicates, 256))
+    conditions, unsettled, listed = _premises(subject, first)
+    experiment = replace(experiment, conditions=conditions)
     fixed = {symbol: symbol.changed(fixed=True) for symbol in _assumed_fixed(subject)}
-    parts = [
-        (part, substitute(_written_out(part, first), fixed))
-        for part in _parts(subject.statement.conclusion)
-    ]
+
+    def prepared(formula: Formula) -> Formula:
+        return substitute(_written_out(formula, first), fixed)
+
+    parts = {part: prepared(part) for part in links(subject.statement.conclusion)}
     results = []
-    if direct := [formula for _, formula in parts if not has_average(formula)]:
-        results.append(_on_every_draw(subject, direct, simulation, streams, sharpen, each))
-    if means := [_Mean(*part, simulation.bounds) for part in parts if has_average(part[1])]:
-        results.append(_in_the_mean(subject, means, simulation, streams, sharpen, each))
+    if direct := {part: formula for part, formula in parts.items() if not has_average(formula)}:
+        results.append(_on_every_draw(experiment, direct, sharpen, each))
+    if means := [Mean(p, f, simulation.bounds) for p, f in parts.items() if p not in direct]:
+        results.append(_in_the_mean(experiment, means, sharpen, each))
     outcome, message = worst([(result.outcome, result.message) for result in results])
     replicates = max(result.replicates for result in results)
+    _test_the_unsettled(
+        experiment,
+        unsettled,
+        prepared,
+        replicates,
+        is_refuted=outcome == "refuted" and not is_witness,
+    )
     return Simulated(
-        outcome, replicates, message, results[-1].estimates, results[0].failures, unchecked
+        outcome,
+        replicates,
+        message,
+        results[-1].estimates,
+        results[0].failures,
+        list(dict.fromkeys(label for label, _ in unsettled)),
+        listed + results[0].listed,
+        results[0].untested,
+        genuine=not listed and results[0].genuine,
     )
 
 
-def _premises(subject: Subject, sample: Evaluator) -> tuple[list[str], Finding | None]:
-    unchecked: list[str] = []
-    for label, formula in subject.premises(sample).items():
+_Labelled = list[tuple[str, Formula]]
+
+
+def _premises(subject: Subject, sample: Evaluator) -> tuple[_Labelled, _Labelled, list[str]]:
+    """The assumptions that each draw can be held to; what no draw settles; what is only listed."""
+    conditions: _Labelled = []
+    unsettled: _Labelled = []
+    listed = {}
+    for label, definition in subject.given_definitions(sample).items():
         try:
-            if not holds(formula, sample):
-                message = f"The draws miss {label}, which they were built to meet."
-                return unchecked, Finding("error", message, broken=[formula])
+            if not meets(definition, sample):
+                raise _missed(label, definition.formula, sample)
         except NotEvaluable:
-            unchecked.append(label)
-    return unchecked, None
+            unsettled.append((label, definition.formula))
+    for label, assumption in subject.assumptions.items():
+        for formula in comparisons_in(assumption):
+            try:
+                degree = degree_of(readings(formula, sample))
+            except NotEvaluable:
+                unsettled.append((label, formula))
+                continue
+            if degree == TRUE_AS_LISTED:
+                listed[label], (further, world) = True, beyond(formula, subject, sample)
+                if further == FALSE:
+                    raise _missed(
+                        label, formula, subject.evaluator(world, sample_size=sample.outcomes)
+                    )
+            if degree < UNKNOWN:
+                raise _missed(label, formula, sample)
+            conditions.append((label, formula))
+    return conditions, unsettled, list(listed)
+
+
+def _test_the_unsettled(
+    experiment: _Experiment,
+    unsettled: _Labelled,
+    prepared: Callable[[Formula], Formula],
+    replicates: int,
+    *,
+    is_refuted: bool,
+) -> None:
+    """Draws cannot confirm a premise about expectations or laws, but they can show it to be false."""
+    labels: dict[Mean, str] = {}
+    for label, formula in unsettled:
+        for part in (
+            c for link in links(formula) for c in (consequences(link) if is_refuted else [link])
+        ):
+            with suppress(WorldError, StatementError):
+                labels[Mean(part, prepared(part), None)] = label
+    # A refutation is only as good as its premises, so they then get more draws than it took.
+    count = (
+        min(4 * max(replicates, _FOR_PREMISES), _MOST_FOR_PREMISES)
+        if is_refuted
+        else min(replicates, _FOR_PREMISES)
+    )
+    size = min(experiment.simulation.chunk, count)
+    for index in range(count // size if labels else 0):
+        sample = _side_by_side(experiment, max(mean.copies for mean in labels), index, size)
+        for mean in list(labels):
+            try:
+                mean.add(*mean.sides(sample))
+            except UsageError:
+                del labels[mean]  # The draws do not give all that it needs.
+        if not labels:
+            return
+    for mean, label in labels.items():
+        if (estimate := mean.look(experiment.simulation.resolution or 1.0)).outcome == "refuted":
+            message = f"The draws miss {label}, which they were built to meet."
+            raise _Stopped(Simulated("error", estimate.replicates, message, [estimate]))
 
 
 def _assumed_fixed(subject: Subject) -> list[Symbol]:
@@ -136,21 +264,6 @@ def _assumed_fixed(subject: Subject) -> list[Symbol]:
     return fixed
 
 
-def _parts(formula: Formula) -> Iterator[Formula]:
-    """The formula as single comparisons, each under its own quantifiers and conditions."""
-    match formula.unpacked:
-        case ops.AND, *parts:
-            yield from itertools.chain.from_iterable(map(_parts, parts))
-        case ops.FORALL, variable, body:
-            yield from (ForAll(variable, part) for part in _parts(body))
-        case ops.IMPLIES, condition, body:
-            yield from (Implies(condition, part) for part in _parts(body))
-        case ops.EQ, *sides:
-            yield from (make(ops.EQ, *link) for link in itertools.pairwise(sides))
-        case _:
-            yield formula
-
-
 def _written_out(formula: Formula, sample: Evaluator) -> Formula:
     """Unfold the definitions of the symbols to which the draws give no value."""
     for symbol, definition in reversed(sample.definitions.items()):
@@ -163,148 +276,83 @@ def _written_out(formula: Formula, sample: Evaluator) -> Formula:
     return formula
 
 
+def _examined(
+    experiment: _Experiment, formulas: list[Formula], index: int, size: int
+) -> tuple[list[bool], float, list[Comparison]]:
+    """Which formulas the draws put to the test, how true the least true one is, and where it fails."""
+    sample = experiment.sample(index, 1 << 17, size)
+    found = [readings(formula, sample) for formula in formulas]
+    degrees = list(map(degree_of, found))
+    failures = []
+    if min(degrees) < UNKNOWN:
+        _premises(experiment.subject, sample)
+        failures = comparisons(formulas[int(np.argmin(degrees))], sample, failing=True)
+    return [any(r.is_exercised for r in each) for each in found], min(degrees), failures
+
+
 def _on_every_draw(
-    subject: Subject,
-    formulas: list[Formula],
-    simulation: Simulation,
-    streams: Streams,
-    sharpen: int,
-    each: EachChunk,
+    experiment: _Experiment, parts: dict[Formula, Formula], sharpen: int, each: EachChunk
 ) -> Simulated:
-    def examined(index: int, size: int) -> tuple[bool, list[Comparison] | None]:
-        sample = subject.evaluator(simulation.draw(streams(index, 1 << 17), size), sample_size=size)
-        is_exercised = False
-        for formula in formulas:
-            found = readings(formula, sample)
-            is_exercised |= any(reading.is_exercised for reading in found)
-            if not all(reading.holds for reading in found):
-                return is_exercised, comparisons(formula, sample, failing=True)
-        return is_exercised, None
-
-    total, drawn, exercised = simulation.replicates * sharpen**2, 0, False
+    simulation, exercised, least = experiment.simulation, np.zeros(len(parts), dtype=bool), TRUE
+    total, drawn = simulation.replicates * sharpen**2, 0
     sizes = [min(simulation.chunk, total - start) for start in range(0, total, simulation.chunk)]
-    for size, (is_exercised, failures) in zip(
-        sizes, each(examined, list(enumerate(sizes))), strict=True
-    ):
-        drawn, exercised = drawn + size, exercised or is_exercised
-        if failures is not None:
-            return Simulated("refuted", drawn, "The conclusion fails on a draw.", failures=failures)
-    if not exercised:
+    results = each(partial(_examined, experiment, list(parts.values())), list(enumerate(sizes)))
+    for size, (tested, degree, failures) in zip(sizes, results, strict=True):
+        drawn, exercised, least = drawn + size, exercised | tested, min(least, degree)
+        if degree < UNKNOWN:
+            outcome: Outcome = "refuted"
+            listed = [CONCLUSION] * (degree == FALSE_AS_LISTED)
+            message = "The conclusion fails on a draw."
+            return Simulated(
+                outcome, drawn, message, [], failures, listed=listed, genuine=degree == FALSE
+            )
+    untested = [part for part, is_tested in zip(parts, exercised, strict=True) if not is_tested]
+    if not exercised.any():
         return Simulated("inconclusive", total, "No draw put the conclusion to the test.")
-    return Simulated("holds", total, "The conclusion holds on every draw.")
-
-
-class _Mean:
-    """One comparison of expectations, and the draws of its two sides so far."""
-
-    def __init__(
-        self, shown: Formula, formula: Formula, bounds: tuple[float, float] | None
-    ) -> None:
-        self._shown, self._moments, self._is_bounded = shown, Moments(bounds), bounds is not None
-        self._totals: np.ndarray | float = 0.0
-        self.formula, self.copies, self._relation = self._estimator(formula)
-
-    def _estimator(self, formula: Formula) -> tuple[Formula, int, str]:
-        if formula.op in (ops.FORALL, ops.IMPLIES):
-            outer = formula.args[0]
-            if not has_average(outer) and not random_symbols(outer):
-                inner, copies, relation = self._estimator(formula.args[1])
-                return make(formula.op, outer, inner), copies, relation
-        elif formula.op.sort == "relation" and formula.op is not ops.NE:
-            (left, used), (right, also_used) = map(estimator, formula.args)
-            return make(formula.op, left, right), max(used, also_used), formula.op.name
-        raise NotEvaluable(f"Draws cannot estimate '{formula}'. Choose other parts with only=.")
-
-    def sides(self, sample: Evaluator) -> tuple[Array, Array]:
-        (reading,) = readings(self.formula, sample)
-        applies = reading.applies.reshape(reading.applies.shape + (1,) * reading.rank)
-        every_draw = np.ones((sample.outcomes,) + (1,) * reading.rank, dtype=bool)
-        *sides, applies = np.broadcast_arrays(*reading.sides, applies & every_draw)
-        left, right, applies = (
-            np.moveaxis(a, -1 - reading.rank, -1).reshape(-1, sample.outcomes)
-            for a in (*sides, applies)
-        )
-        if not applies.any():
-            raise WorldError(f"The draws never meet the condition of '{self._shown}'.")
-        return left[applies[:, 0]].astype(float), right[applies[:, 0]].astype(float)
-
-    def add(self, left: Array, right: Array) -> None:
-        self._moments.add(left - right, float(np.abs(left).mean() + np.abs(right).mean()))
-        self._totals = self._totals + np.stack([left.sum(axis=1), right.sum(axis=1)])
-
-    def look(self, resolution: float) -> Estimate:
-        """The verdict on all entries, with the figures of the one that is nearest to failing."""
-        means, halves = self._moments.look()
-        verdicts = [
-            judge(self._relation, m - h, m + h, resolution)
-            for m, h in zip(means, halves, strict=True)
-        ]
-        outcome, message = worst(verdicts)
-        risk = {"eq": np.abs(means), "le": means, "lt": means}.get(self._relation, -means)
-        at = int(np.argmax(np.where([v[0] == outcome for v in verdicts], risk, -np.inf)))
-        left, right = np.asarray(self._totals)[:, at] / self._moments.count
-        low, high = (
-            float(end) if np.isfinite(end) else None
-            for end in (means[at] - halves[at], means[at] + halves[at])
-        )
-        return Estimate(
-            math(self._shown),
-            outcome,
-            float(left),
-            float(right),
-            low,
-            high,
-            resolution,
-            self._moments.count,
-            self._is_bounded,
-            message,
-        )
+    listed = [CONCLUSION] * (least == TRUE_AS_LISTED)
+    return Simulated(
+        "holds", total, "The conclusion holds on every draw.", listed=listed, untested=untested
+    )
 
 
 def _in_the_mean(
-    subject: Subject,
-    means: list[_Mean],
-    simulation: Simulation,
-    streams: Streams,
-    sharpen: int,
-    each: EachChunk,
+    experiment: _Experiment, means: list[Mean], sharpen: int, each: EachChunk
 ) -> Simulated:
+    simulation = experiment.simulation
     if simulation.resolution is None:
         raise WorldError("The conclusion has an expectation, so the simulation needs a resolution.")
-    found: dict[_Mean, Estimate] = {}
+    found: dict[Mean, Estimate] = {}
     undecided, cap = means, simulation.max_replicates * sharpen**2
     for chunks in looks(bounded=simulation.bounds is not None, chunk=simulation.chunk, cap=cap):
-        for sides in each(partial(_sides, subject, undecided, simulation.draw, streams), chunks):
+        for sides in each(partial(_sides, experiment, undecided), chunks):
             for mean, (left, right) in zip(undecided, sides, strict=True):
                 mean.add(left, right)
-        found |= {mean: mean.look(simulation.resolution / sharpen) for mean in undecided}
+        found |= {mean: mean.look(float(simulation.resolution) / sharpen) for mean in undecided}
         undecided = [mean for mean in means if found[mean].outcome == "inconclusive"]
-        outcome, message = worst(
-            [(estimate.outcome, estimate.message) for estimate in found.values()]
-        )
+        outcome, message = worst([(e.outcome, e.message) for e in found.values()])
         if outcome != "inconclusive":
             break
-    return Simulated(
-        outcome, max(e.replicates for e in found.values()), message, list(found.values())
-    )
+    estimates = list(found.values())
+    return Simulated(outcome, max(e.replicates for e in estimates), message, estimates)
 
 
 def _sides(
-    subject: Subject, means: list[_Mean], draw: Draw, streams: Streams, index: int, size: int
-) -> list[tuple[Array, Array]]:
-    copies = max(mean.copies for mean in means)
-    worlds = [draw(streams(index, copy), size) for copy in range(copies)]
-    sample = _side_by_side(subject, worlds, size)
+    experiment: _Experiment, means: list[Mean], index: int, size: int
+) -> list[Sequence[Array]]:
+    sample = _side_by_side(experiment, max(mean.copies for mean in means), index, size)
     return [mean.sides(sample) for mean in means]
 
 
-def _side_by_side(subject: Subject, worlds: list[World], size: int) -> Evaluator:
-    fixed = [symbol for symbol in subject.statement.symbols if symbol.fixed] + _assumed_fixed(
-        subject
-    )
-    for symbol in fixed if len(worlds) > 1 else ():
+def _side_by_side(experiment: _Experiment, copies: int, index: int, size: int) -> Evaluator:
+    subject = experiment.subject
+    worlds = [experiment.sample(index, copy, size).world for copy in range(max(copies, 1))]
+    fixed = [symbol for symbol in subject.statement.symbols if symbol.fixed]
+    for symbol in [*fixed, *_assumed_fixed(subject)] if len(worlds) > 1 else ():
         first, second = (world.values.get(symbol.name, 0) for world in worlds[:2])
         if not callable(first) and not np.array_equal(first, second):
             raise WorldError(f"{symbol.name} is declared fixed, but it changes from draw to draw.")
     values = {copy_name(n, k): v for k, world in enumerate(worlds) for n, v in world.values.items()}
-    return Evaluator(World(**values), (), sample_size=size)
+    sample = Evaluator(World(**values).within(worlds[0].tolerance), (), sample_size=size)
+    defined = (definition.symbol.name for definition in subject.definitions)
+    sample.values.from_code |= {copy_name(name, k) for name in defined for k in range(len(worlds))}
+    return sample

@@ -10,7 +10,8 @@ from functools import reduce
 from typing import Any
 
 from theorems.language import operators as ops
-from theorems.language.substitution import free_symbols, random_symbols, substitute, walk
+from theorems.language.substitution import random_symbols, substitute, walk
+from theorems.language.symbols import free_symbols
 from theorems.language.terms import Node, Number, Symbol, Term, make
 from theorems.language.words import Indicator
 from theorems.support.errors import NotEvaluable

@@ -2,133 +2,179 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from theorems.evidence.numbers import Array, row_codes, to_fractions, to_machine
-from theorems.evidence.world import World
+from theorems.evidence.given import Given, read
+from theorems.evidence.numbers import Array
+from theorems.evidence.world import DEFAULT_TOLERANCE, World
 from theorems.language.terms import Number, Symbol, Term
 from theorems.support.errors import NotEvaluable, WorldError
 
 
 class Values:
-    def __init__(self, world: World, outcomes: int, *, in_fractions: bool) -> None:
-        self._given, self.outcomes, self._in_fractions = world.values, outcomes, in_fractions
+    def __init__(self, world: World, outcomes: int) -> None:
+        self._given: Mapping[str, Any] = world.values
+        self.outcomes, self.tolerance = outcomes, world.tolerance
+        #: The names whose floats are known to be rounded results, however short they look.
+        self.from_code: set[str] = set()
+        self._read: dict[tuple[str, bool], Given] = {}
+        self._sizes: dict[Term, int] = {}
 
     def __contains__(self, symbol: Symbol) -> bool:
         return symbol.name in self._given
 
-    def _raw(self, symbol: Symbol, needed: str = "a value") -> Any:
+    def raw(self, symbol: Symbol, needed: str = "a value") -> Any:
         if symbol.name not in self._given:
             raise NotEvaluable(f"The world needs {needed} for {symbol.name}.")
         return self._given[symbol.name]
 
-    def numbers(self, raw: Any, name: str) -> Array:
-        array = np.asarray(raw)
-        try:
-            array = array.astype(int if array.dtype.kind in "biu" else float, copy=False)
-        except (TypeError, ValueError):
-            raise WorldError(f"The value of {name} is not an array of numbers.") from None
-        return to_fractions(array) if self._in_fractions else array
+    def numbers(self, raw: Any, name: str, *, from_code: bool = False) -> Given:
+        # Whoever widens the tolerance says that the floats come from an iterative method.
+        from_code = from_code or name in self.from_code or self.tolerance > DEFAULT_TOLERANCE
+        return read(raw, name, self.tolerance, from_code=from_code)
+
+    def _stored(self, symbol: Symbol, needed: str = "a value") -> Given:
+        if (key := (symbol.name, symbol.name in self.from_code)) not in self._read:
+            self._read[key] = self.numbers(self.raw(symbol, needed), symbol.name)
+        return self._read[key]
 
     def size(self, term: Term) -> int:
         if isinstance(term, Number):
             return int(term.value)
-        assert isinstance(term, Symbol)
-        value = self._raw(term)
-        if np.ndim(value) or value != int(value) or value < 1:
-            raise WorldError(f"The size {term.name} must be a positive integer, not {value!r}.")
-        return int(value)
+        if term not in self._sizes:
+            assert isinstance(term, Symbol)
+            value = self.raw(term)
+            if np.ndim(value) or np.iscomplexobj(value) or value != int(value) or value < 1:
+                raise WorldError(f"The size {term.name} must be a positive integer, not {value!r}.")
+            self._sizes[term] = int(value)
+        return self._sizes[term]
 
     def shape(self, term: Term) -> tuple[int, ...]:
         return tuple(map(self.size, term.shape))
 
-    def of(self, symbol: Symbol) -> Array:
+    def of(self, symbol: Symbol) -> Given:
         """The symbol's value, with a first axis for the outcomes that has length 1 if it can."""
-        raw = self.size(symbol) if symbol.role == "size" else self._raw(symbol)
-        array, shape = self.numbers(raw, symbol.name), self.shape(symbol)
-        if array.shape not in (shape, (1, *shape), (self.outcomes, *shape)):
+        given = read(self.size(symbol), symbol.name, 0) if symbol.is_size else self._stored(symbol)
+        shape = self.shape(symbol)
+        if given.floats.shape not in (shape, (1, *shape), (self.outcomes, *shape)):
             raise WorldError(
-                f"{symbol.name} has the shape {array.shape}; it must be {shape}, or "
+                f"{symbol.name} has the shape {given.floats.shape}; it must be {shape}, or "
                 f"{(self.outcomes, *shape)} with the outcomes first."
             )
-        return self.declared(symbol, array.reshape(-1, *shape))
+        return self._declared(symbol, given.map(lambda array: array.reshape(-1, *shape)))
 
-    def declared(self, symbol: Symbol, array: Array) -> Array:
-        self.check_range(symbol, array)
-        if symbol.fixed and len(array) > 1:
-            if row_codes([array], len(array)).any():
-                raise WorldError(
-                    f"{symbol.name} is declared fixed, but it varies over the outcomes."
-                )
-            return array[:1]
-        return array
-
-    def check_range(self, symbol: Symbol, array: Array) -> None:
-        if (
-            symbol.below is not None
-            and not np.isin(to_machine(array), range(self.size(symbol.below))).all()
+    def _declared(self, symbol: Symbol, given: Given) -> Given:
+        given = self.in_range(symbol, given)
+        if not symbol.fixed or len(given.floats) == 1:
+            return given
+        first, slack = given.floats[:1], 1e-11 * given.bound.size * given.bound.rounded
+        is_same = np.allclose(given.floats, first, rtol=0, atol=slack, equal_nan=True)
+        if not is_same or (
+            given.originals is not None and np.any(given.originals != given.originals[:1])
         ):
-            raise WorldError(f"{symbol.name} must lie in 0, ..., {symbol.below} - 1.")
+            raise WorldError(f"{symbol.name} is declared fixed, but it varies over the outcomes.")
+        return given.map(lambda array: array[:1])
 
-    def choices(self, variable: Symbol) -> Array:
+    def in_range(self, symbol: Symbol, given: Given) -> Given:
+        if symbol.below is None:
+            return given
+        if not are_positions(given.floats, self.size(symbol.below)):
+            raise WorldError(f"{symbol.name} must lie in 0, ..., {symbol.below} - 1.")
+        return read(given.floats, symbol.name, 0) if given.bound.rounded else given
+
+    def choices(self, variable: Symbol) -> Given:
         """The values that a bound variable runs over."""
         if variable.below is not None:
-            return self.numbers(np.arange(self.size(variable.below)), variable.name)
-        source = variable.over or variable
+            return read(np.arange(self.size(variable.below)), variable.name, 0)
+        source = variable if self.is_sampled(variable) else variable.over or variable
         if source.name not in self._given:
             source = source.changed(name=source.name.rstrip("_") or source.name)
-        array = self.numbers(self._raw(source, "the values to try"), source.name)
-        if not array.ndim or array.shape[1:] != self.shape(variable) or not len(array):
+        given = self._stored(source, "the values to try")
+        shape = given.floats.shape
+        if not shape or shape[1:] != self.shape(variable) or not shape[0]:
             raise WorldError(
                 f"{source.name} must list one or more values of shape {self.shape(variable)}."
             )
-        return array
+        if variable.over is not None and self.is_sampled(variable):
+            inside = self.contains(variable.over, given.floats, shape[:1])
+            if not inside.any():
+                raise WorldError(f"None of the values of {source.name} is in {variable.over.name}.")
+            return given.map(lambda array: array[inside])
+        return given
 
-    def members(self, collection: Symbol) -> Array:
-        return self.numbers(self._raw(collection, "the members"), collection.name)
+    def is_sampled(self, variable: Symbol) -> bool:
+        """Whether it runs over infinitely many values, of which the world lists a few."""
+        if variable.over is None:
+            return variable.below is None
+        return callable(self._given.get(variable.over.name))
 
-    def whole_table(self, function: Symbol) -> Array:
+    def contains(self, collection: Symbol, members: Array, batch: tuple[int, ...]) -> Array:
+        """For a set that is given as a test of membership."""
+        inside = np.asarray(self.raw(collection)(members))
+        if inside.dtype != bool or inside.shape != batch:
+            raise WorldError(
+                f"The test of {collection.name} must return one truth value for each member."
+            )
+        return inside
+
+    def members(self, collection: Symbol) -> Given:
+        if callable(self.raw(collection, "the members")):
+            raise NotEvaluable(f"{collection.name} is given as a test, and has no list of members.")
+        return self._stored(collection)
+
+    def whole_table(self, function: Symbol) -> Given:
         """A function as one quantity, for `Fixed`: a table with the outcomes first."""
         if function.fixed:
-            return np.zeros(1)
-        raw = self._raw(function)
+            return read([0], function.name, 0)
+        raw = self.raw(function)
         if callable(raw) or len(raw) not in (1, self.outcomes):
             raise NotEvaluable(f"Fixed({function.name}) needs a table with the outcomes first.")
-        return self.numbers(raw, function.name)
+        return self._stored(function)
 
-    def table(self, function: Symbol, arguments: int) -> Array:
+    def table(self, function: Symbol, arguments: int) -> Given:
         """A function that is given as a table, with a first axis for the outcomes."""
-        table, rank = (
-            self.numbers(self._raw(function), function.name),
-            arguments + len(function.shape),
+        table, rank = self._stored(function), arguments + len(function.shape)
+        shape = table.floats.shape
+        if len(shape) != rank and (len(shape) != rank + 1 or shape[0] not in (1, self.outcomes)):
+            raise WorldError(f"The table of {function.name} has the wrong shape, {shape}.")
+        return self._declared(
+            function, table if len(shape) > rank else table.map(lambda a: a[None])
         )
-        if table.ndim != rank and (table.ndim != rank + 1 or len(table) not in (1, self.outcomes)):
-            raise WorldError(f"The table of {function.name} has the wrong shape, {table.shape}.")
-        return self.declared(function, table if table.ndim > rank else table[None])
 
-    def call(self, function: Symbol, arguments: list[Array], batch: tuple[int, ...]) -> Array:
-        """Apply a function. `batch` is the arguments' common leading shape, outcomes last."""
-        raw, machine = self._raw(function), [to_machine(argument) for argument in arguments]
-        if not callable(raw):
-            table = self.table(function, len(arguments))
-            for argument, length in zip(machine, table.shape[1:], strict=False):
-                if not np.isin(argument, range(length)).all():
-                    raise NotEvaluable(
-                        f"{function.name} is a table, and has no entry at some argument."
-                    )
-            return table[(np.arange(len(table)), *(argument.astype(int) for argument in machine))]
-        result, shape = self.numbers(raw(*machine), function.name), self.shape(function)
+    def returned(
+        self, function: Symbol, arguments: list[Array], batch: tuple[int, ...], *, from_code: bool
+    ) -> Given:
+        """What a callable gives. `batch` is the arguments' common leading shape, outcomes last."""
+        with np.errstate(all="ignore"):
+            raw = _without_wrapping(self.raw(function), arguments)
+        result, shape = self.numbers(raw, function.name, from_code=from_code), self.shape(function)
         try:
-            full = np.broadcast_shapes(result.shape, (*batch, *shape))
+            full = np.broadcast_shapes(result.floats.shape, (*batch, *shape))
         except ValueError:
             full = ()
         if full not in ((*batch, *shape), (*batch[:-1], self.outcomes, *shape)):
             raise WorldError(
-                f"{function.name} returned the shape {result.shape}, not {(*batch, *shape)}."
+                f"{function.name} returned the shape {result.floats.shape}, not {(*batch, *shape)}."
             )
         if function.fixed and full != (*batch, *shape):
             raise WorldError(f"{function.name} is declared fixed, but it varies over the outcomes.")
-        self.check_range(function, result)
-        return np.broadcast_to(result, full)
+        return self.in_range(function, result).map(lambda array: np.broadcast_to(array, full))
+
+
+def are_positions(floats: Array, length: int) -> bool:
+    return bool(np.all((floats >= 0) & (floats < length) & (floats == np.rint(floats))))
+
+
+def _without_wrapping(function: Any, arguments: list[Array]) -> Any:
+    """Machine integers wrap round silently. Floats show that, and Python's integers then mend it."""
+    result = function(*arguments)
+    if np.asarray(result).dtype.kind != "i" or all(a.dtype.kind != "i" for a in arguments):
+        return result
+    try:
+        has_wrapped = np.abs(function(*(a.astype(float) for a in arguments))).max() >= 2.0**62
+    except (TypeError, IndexError, ValueError):
+        return result  # It indexes with its arguments.
+    return function(*(a.astype(object) for a in arguments)) if has_wrapped else result

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from theorems.evidence.given import read
 from theorems.support.errors import WorldError
 
-#: Two sides count as equal within this, relative to the larger of them and 1.
+#: How far off a value from floating-point code may be, relative to the larger of it and 1.
 DEFAULT_TOLERANCE = 1e-10
 
 
@@ -25,7 +26,13 @@ class World:
     """
 
     def __init__(self, probability: ArrayLike | None = None, /, **values: Any) -> None:
-        self.probability = None if probability is None else np.asarray(probability, dtype=float)
+        #: As they were given, since they may be fractions that no float holds.
+        self.given_probability = probability
+        self.probability = (
+            None
+            if probability is None
+            else read(probability, "the probabilities", 0, from_code=True).floats
+        )
         self.values: Mapping[str, Any] = {k: v for k, v in values.items() if v is not None}
         self.tolerance = DEFAULT_TOLERANCE
         weights = self.probability
@@ -36,12 +43,12 @@ class World:
 
     def replace(self, **values: Any) -> World:
         """The same world with these values added or changed."""
-        return World(self.probability, **{**self.values, **values}).within(self.tolerance)
+        return World(self.given_probability, **{**self.values, **values}).within(self.tolerance)
 
     def within(self, tolerance: float) -> World:
         """The same world with another rounding bound, as an iterative solver needs."""
         if not 0 <= tolerance <= 1e-3:
             raise WorldError(f"A tolerance is between 0 and 0.001, not {tolerance}.")
-        world = World(self.probability, **self.values)
+        world = World(self.given_probability, **self.values)
         world.tolerance = tolerance
         return world

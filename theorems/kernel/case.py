@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from theorems.kernel import probability
-from theorems.kernel.algebra import NotAValue, few_values, may_take
+from theorems.kernel.algebra import NotAValue, few_values, may_take, opened
 from theorems.kernel.logic import (
     FALSE,
     Junction,
@@ -65,8 +65,10 @@ class Case:
     witnesses: list[Head] = field(default_factory=list)
     _instances: set[Proposition] = field(default_factory=set)
     _rules: set[Rule] = field(default_factory=set)
-    _rewritten: set[Literal] = field(default_factory=set)
+    _rewritten: dict[Literal, Rule] = field(default_factory=dict)
     _closed: bool = False
+    #: The expectations whose existence the closing of this case, or of any related one, has used.
+    averaged: set[Atom] = field(default_factory=set)
 
     @classmethod
     def denying(
@@ -162,7 +164,7 @@ class Case:
         for new in rewrites(of(*monomial), rule):
             for elimination in filter(None, self.facts.values()):
                 new = eliminated(new, elimination)
-            self._rewritten.add(equation := Literal("=", of(*monomial), new))
+            self._rewritten.setdefault(equation := Literal("=", of(*monomial), new), rule)
             yield equation
 
     def instantiate(self, choices: Iterable[tuple[Fact, Sequence[Poly], bool]]) -> bool:
@@ -201,7 +203,14 @@ class Case:
         require(alternatives is not None, "a split that has no cases")
         for supposed in alternatives or ():
             facts = {fact: rule for fact, rule in self.facts.items() if fact is not source}
-            inner = Case(self._protected, self._match, facts, [*self.witnesses], {*self._instances})
+            inner = Case(
+                self._protected,
+                self._match,
+                facts,
+                [*self.witnesses],
+                {*self._instances},
+                averaged=self.averaged,
+            )
             inner._absorb([Fact(supposed, sure=False, is_goal=getattr(source, "is_goal", False))])
             close(inner, supposed)
             if not inner.closed:
@@ -211,7 +220,18 @@ class Case:
     def close(self, absurd: Known) -> None:
         require(absurd.is_absurd, "a contradiction that is none")
         require(absurd.needs <= {*self.literals(), *self._rewritten}, "a fact that is not known")
+        for equation in absurd.needs.intersection(self._rewritten):
+            # An equation holds under any linear E. The laws of probability need a true mean.
+            if not isinstance(self._rewritten[equation], Equation):
+                self.averaged.update(_expectations(equation.right))
         self._closed = True
+
+
+def _expectations(poly: Poly) -> Iterator[Atom]:
+    for atom in poly.atoms:
+        yield from [atom] * (atom.kind == "E")
+        for arg in opened(atom)[1] if "E{" in atom[1:] else ():
+            yield from _expectations(arg)
 
 
 def _cases_of(atom: Atom) -> list[Proposition]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import or_
 
@@ -12,11 +12,13 @@ from theorems.kernel.extrema import covers, parts_of, supposed_by
 from theorems.kernel.follows import Rejected, check_follows
 from theorems.kernel.laws import CITABLE, RULES
 from theorems.kernel.lemmas import restate
+from theorems.kernel.moments import averages_in, expectation_of, supposed_beyond
 from theorems.kernel.proposers import Proposers
 from theorems.kernel.signs import Unjustified
 from theorems.language.citations import Derived, NamedLaw, Reference
 from theorems.language.statements import Assumption, Definition, Statement, Step
-from theorems.language.substitution import by_name, conjuncts, free_symbols
+from theorems.language.substitution import conjuncts
+from theorems.language.symbols import by_name, free_symbols
 from theorems.language.terms import Formula, Symbol
 from theorems.language.words import And, ForAll
 from theorems.support import work
@@ -32,6 +34,8 @@ class Basis:
     trusted: frozenset[str] = frozenset()
     #: The statement's suprema and infima over sets whose existence was used.
     extrema: frozenset[Formula] = frozenset()
+    #: That each expectation which it mentions or uses exists.
+    moments: frozenset[Formula] = frozenset()
 
     def __or__(self, other: Basis) -> Basis:
         return Basis(
@@ -39,6 +43,7 @@ class Basis:
             self.lemmas | other.lemmas,
             self.trusted | other.trusted,
             self.extrema | other.extrema,
+            self.moments | other.moments,
         )
 
 
@@ -87,7 +92,9 @@ class Kernel:
                 facts, basis = self._cited(step.cites)
                 if lemma:
                     name, statement = lemma
-                    needs, formula, extrema = restate(statement, step.values, self._symbols)
+                    needs, formula, supposed = restate(statement, step.values, self._symbols)
+                    extrema = [s for s in supposed if parts_of(s)[0].op.binds]
+                    basis |= self._averages(formula, *(need for _, need in needs), *supposed)
                     variables = self._unknown(And(formula, *(need for _, need in needs)))
                     formula = ForAll(variables, formula)
                     basis |= Basis(lemmas=frozenset({name}), extrema=self._existent(name, extrema))
@@ -106,18 +113,24 @@ class Kernel:
     def _establish(self, step: Step, formula: Formula, facts: list[Formula]) -> Basis:
         if step.definition is not None:
             self._introduce(step.definition)
-            return Basis()
+            return self._averages(formula)
         self._require_known(formula)
         if step.kind == "trusted":
-            return Basis(trusted=frozenset({step.reason}))
-        basis = self._follows(formula, facts)
+            return Basis(trusted=frozenset({step.reason})) | self._averages(formula)
+        basis = self._follows(formula, facts) | self._averages(formula)
         return basis | self._meaningful(formula, facts) if step.kind == "qed" else basis
 
     def _follows(self, goal: Formula, facts: list[Formula]) -> Basis:
         try:
-            return Basis(extrema=check_follows(goal, facts, self._existing, self._proposers))
+            extrema, averaged = check_follows(goal, facts, self._existing, self._proposers)
         except (work.TooLarge, RecursionError) as error:
             raise Rejected(f"{error}; split it into smaller steps") from None
+        moments = frozenset(expectation_of(term, self._symbols.values()) for term in averaged)
+        return Basis(extrema=extrema, moments=moments)
+
+    def _averages(self, *formulas: Formula) -> Basis:
+        found = (a for formula in formulas for a in averages_in(formula, self._unknown(formula)))
+        return Basis(moments=frozenset(found))
 
     def _introduce(self, definition: Definition) -> None:
         if definition.symbol.name in self._symbols:
@@ -149,7 +162,7 @@ class Kernel:
         if isinstance(cited, Derived):
             fact, basis = self._fact(cited.source)
             derived = RULES[cited.rule](fact, *cited.arguments)
-            return ForAll(self._unknown(derived), derived), basis
+            return ForAll(self._unknown(derived), derived), basis | self._averages(derived)
         if cited in self._facts:
             return self._facts[cited]
         if isinstance(cited, Assumption):
@@ -221,4 +234,12 @@ def reached_without(
         raise StatementError(f"the lemma's proof reaches no part of its conclusion without {names}")
     kept = tuple(a for a in statement.assumptions if a.name not in skipped)
     used = (e for e in supposed_by(statement) if any(e in reached[part].extrema for part in parts))
-    return Statement(statement.definitions, kept, And(*parts), tuple(used))
+    weaker = Statement(statement.definitions, kept, And(*parts), tuple(used))
+    return with_moments(weaker, lines, reduce(or_, (reached[part] for part in parts)))
+
+
+def with_moments(statement: Statement, lines: Sequence[Line], basis: Basis) -> Statement:
+    """The statement, with the expectations that a proof of it has to suppose."""
+    lets = (line.step.definition for line in lines if line.step.definition)
+    supposed = supposed_beyond(statement, [*statement.definitions, *lets], basis.moments)
+    return replace(statement, moments=tuple(supposed))

@@ -9,11 +9,8 @@ from theorems.kernel.meanings import MEANINGS
 from theorems.kernel.schemas import all_fixed
 from theorems.language import operators as ops
 from theorems.language.statements import Definition, as_definition
-from theorems.language.substitution import (
-    free_symbols,
-    random_symbols,
-    substitute,
-)
+from theorems.language.substitution import random_symbols, substitute
+from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Node, Term
 from theorems.language.words import And, ForAll, Implies, Not, Or
 from theorems.support.errors import StatementError

@@ -10,7 +10,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from theorems.language import operators as ops
 from theorems.language.statements import Statement
-from theorems.language.substitution import free_symbols, instantiate, strip_forall, walk
+from theorems.language.substitution import instantiate, strip_forall, walk
+from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Node, Symbol, Term
 from theorems.language.words import Eq, ForAll
 from theorems.support.errors import StatementError
@@ -46,7 +47,13 @@ def parts_of(supposition: Formula) -> tuple[Term, Bound]:
 
 def covers(supposition: Formula, term: Term, bound: Collection[Symbol] = ()) -> bool:
     """Whether the supposition gives `term` a value, whatever the `bound` variables are."""
-    pattern, parameters = parts_of(supposition)
+    return values_for(*parts_of(supposition), term, bound) is not None
+
+
+def values_for(
+    pattern: Term, parameters: Collection[Symbol], term: Term, bound: Collection[Symbol] = ()
+) -> dict[Symbol, Term] | None:
+    """Values that the parameters may take, and that make the pattern this term."""
     values: dict[Symbol, Term] = {}
 
     def same(left: Node, right: Node, ours: Bound, theirs: Bound) -> bool:
@@ -66,13 +73,17 @@ def covers(supposition: Formula, term: Term, bound: Collection[Symbol] = ()) -> 
             return alike and same(body, other_body, (mine, *ours), (other, *theirs))
         return all(same(a, b, ours, theirs) for a, b in zip(left.args, right.args, strict=True))
 
+    if pattern.op is not term.op and pattern not in parameters:
+        return None
     if not same(pattern, term, (), ()):
-        return False
+        return None
+    if any(p.over is not None and getattr(v, "over", None) != p.over for p, v in values.items()):
+        return None
     try:
         instantiate(pattern, values)
     except StatementError:
-        return False
-    return True
+        return None
+    return values
 
 
 def exists(term: Term, supposed: Collection[Formula], bound: Collection[Symbol] = ()) -> bool:

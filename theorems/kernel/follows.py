@@ -11,20 +11,21 @@ from theorems.kernel.laws import laws_for
 from theorems.kernel.logic import Junction
 from theorems.kernel.proposers import Proposers
 from theorems.kernel.translate import Translator
+from theorems.kernel.written import Writer
 from theorems.language import operators as ops
 from theorems.language.statements import as_definition
 from theorems.language.substitution import (
     Lambda,
     Replacements,
     conjuncts,
-    free_symbols,
     random_symbols,
     renamed_apart,
     strip_forall,
     substitute,
     walk,
 )
-from theorems.language.terms import Formula, Symbol
+from theorems.language.symbols import free_symbols
+from theorems.language.terms import Formula, Symbol, Term
 from theorems.language.words import And, Eq, ForAll, Implies, In
 from theorems.support.errors import StatementError
 
@@ -35,10 +36,11 @@ class Rejected(Exception):
 
 def check_follows(
     goal: Formula, facts: Sequence[Formula], existing: Sequence[Formula], proposers: Proposers
-) -> frozenset[Formula]:
+) -> tuple[frozenset[Formula], list[Term]]:
     """Raise `Rejected` unless the goal follows from facts that hold on every outcome.
 
-    `existing` are the extrema over sets that are supposed to exist. Returns those that it used.
+    `existing` are the extrema over sets that are supposed to exist. Returns those that it used,
+    and the terms to whose means it applied a law of probability.
     """
     cited = [part for fact in facts for part in conjuncts(fact)]
     goal = And(*(part for part in conjuncts(goal) if part not in cited))
@@ -54,6 +56,7 @@ def check_follows(
     goal, known, extrema = _unfolded(goal, known, list(existing), fixed)
     taken = frozenset().union(*map(free_symbols, [goal, *known, *extrema]), fixed)
     mentioned = [pair for fact in known for pair in set_extrema(fact)]
+    averaged: list[Term] = []
     for part, arbitrary in _subgoals(goal, taken):
         translator = Translator(fixed)
         premises = [*known, *laws_for(part, known, extrema)]
@@ -66,11 +69,13 @@ def check_follows(
             left_over = proposers.close(case)
             if not case.closed:
                 raise Rejected(left_over or "the facts leave a case open")
-    return frozenset(
+            averaged += [Writer(taken).term(mean.args[0]) for mean in sorted(case.averaged)]
+    used = frozenset(
         old
         for old, new in zip(existing, extrema, strict=True)
         if any(covers(new, *pair) for pair in mentioned)
     )
+    return used, averaged
 
 
 def _with_ends(fact: Formula) -> list[Formula]:

@@ -12,7 +12,8 @@ from theorems.kernel.meanings import MEANINGS
 from theorems.kernel.schemas import Site
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
-from theorems.language.substitution import conjuncts, free_symbols, walk
+from theorems.language.substitution import conjuncts, walk
+from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula
 from theorems.language.words import And, Eq, Exp, ForAll, Iff, Implies, Log, Variable
 

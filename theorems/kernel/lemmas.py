@@ -10,14 +10,13 @@ from theorems.language import operators as ops
 from theorems.language.statements import Statement, as_definition
 from theorems.language.substitution import (
     Lambda,
-    by_name,
-    free_symbols,
     random_symbols,
     redeclared,
     renamed_apart,
     substitute,
     walk,
 )
+from theorems.language.symbols import by_name, free_symbols
 from theorems.language.terms import Formula, Symbol, Term, TermLike, as_term
 from theorems.language.words import Fixed
 from theorems.support.errors import StatementError
@@ -28,7 +27,7 @@ def restate(
     values: Mapping[str, Term | Callable[..., TermLike]],
     local: Mapping[str, Symbol],
 ) -> tuple[list[tuple[str, Formula]], Formula, list[Formula]]:
-    """What must be shown to use the lemma, by name; what it then gives; the extrema it supposes.
+    """What must be shown to use the lemma, by name; what it then gives; what it supposes to exist.
 
     A symbol without a value becomes the local symbol of its name. A defined symbol that has
     neither is written out.
@@ -37,7 +36,7 @@ def restate(
         known = ", ".join(symbol.name for symbol in lemma.symbols)
         raise StatementError(f"The lemma has no symbol {unknown[0]}. Its symbols are: {known}.")
     obligations = [(f"the assumption {a.name}", a.formula) for a in lemma.assumptions]
-    conclusion, extrema = lemma.conclusion, supposed_by(lemma)
+    conclusion, extrema = lemma.conclusion, [*supposed_by(lemma), *lemma.moments]
 
     def is_used(symbol: Symbol) -> bool:
         nodes = [conclusion, *extrema, *(formula for _, formula in obligations)]

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import TypeAlias
 
+from theorems.language.terms import Symbol
 from theorems.support.work import TooLarge, spend
 
 Rational: TypeAlias = int | Fraction
@@ -37,6 +38,8 @@ class Head(str):
     below: Poly | None
     shape: tuple[Poly, ...]
     label: str
+    #: The symbol that it was made from, if any.
+    source: Symbol | None
 
     def __new__(
         cls,
@@ -46,10 +49,11 @@ class Head(str):
         below: Poly | None = None,
         shape: tuple[Poly, ...] = (),
         label: str = "i",
+        source: Symbol | None = None,
     ) -> Head:
         self = str.__new__(cls, name)
         self.fixed, self.is_size, self.below = fixed, is_size, below
-        self.shape, self.label = shape, label
+        self.shape, self.label, self.source = shape, label, source
         return self
 
     def fresh(self) -> Head:
@@ -57,7 +61,7 @@ class Head(str):
         return self.named(f"~{next(_serial):012}")
 
     def named(self, name: str) -> Head:
-        return Head(name, self.fixed, self.is_size, self.below, self.shape, self.label)
+        return Head(name, self.fixed, self.is_size, self.below, self.shape, self.label, self.source)
 
 
 class Atom(str):

@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from theorems.kernel.schemas import all_fixed
 from theorems.language import operators as ops
 from theorems.language.substitution import (
-    free_symbols,
     instantiate,
     random_symbols,
     sealed_symbols,
     strip_forall,
     substitute,
 )
+from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Number, Symbol, Term, make
 from theorems.language.words import (
     And,

@@ -13,15 +13,14 @@ from typing import Any, NamedTuple
 from theorems.kernel.extrema import exists
 from theorems.language import operators as ops
 from theorems.language.substitution import (
-    by_name,
     entry_of,
-    free_symbols,
     random_symbols,
     renamed_apart,
     strip_forall,
     substitute,
     walk,
 )
+from theorems.language.symbols import by_name, free_symbols
 from theorems.language.terms import Formula, Node, Number, Symbol, Term
 from theorems.language.words import (
     And,

@@ -9,6 +9,7 @@ from theorems.kernel.algebra import binder, few_values, put
 from theorems.kernel.logic import Proposition, compare
 from theorems.kernel.meanings import MEANINGS, Scope
 from theorems.kernel.normal import ONE, Head, Poly, add, call
+from theorems.language.printer import spelling
 from theorems.language.terms import Formula, Node, Symbol, Term
 
 
@@ -31,7 +32,8 @@ class Translator:
                 is_size=symbol.role == "size",
                 below=below,
                 shape=shape,
-                label=str(symbol),
+                label=spelling(symbol, as_text=True),
+                source=symbol,
             )
         return self._heads[symbol]
 

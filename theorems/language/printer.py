@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from sympy.printing.latex import LatexPrinter
 
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
+from theorems.language.symbols import by_name, free_symbols
 from theorems.language.terms import Node, Number, Symbol
 
 _LOGIC, _RELATION, _SUM, _BIG, _PRODUCT, _POWER, _ATOM = range(7)
@@ -28,12 +31,52 @@ _MUTUALLY = (
 _RAISED = re.compile(r"\{?(\\text\{\w+\}|\\?[A-Za-z]+)\}?\^\{?([*2])\}?")
 
 
+_on_page: ContextVar[tuple[Symbol, ...]] = ContextVar("on_page", default=())
+
+
+@contextmanager
+def told_apart(symbols: Iterable[Symbol]) -> Iterator[None]:
+    """Of these symbols, no two are printed alike, even in different formulas."""
+    token = _on_page.set(tuple(symbols))
+    try:
+        yield
+    finally:
+        _on_page.reset(token)
+
+
 def latex(node: Node, *, decimals: bool = True) -> str:
-    return _Printer(as_text=False, decimals=decimals).write(node)
+    return _Printer(node, as_text=False, decimals=decimals).write(node)
 
 
 def text(node: Node, *, decimals: bool = True) -> str:
-    return _Printer(as_text=True, decimals=decimals).write(node)
+    return _Printer(node, as_text=True, decimals=decimals).write(node)
+
+
+def spelling(symbol: Symbol, *, as_text: bool = False) -> str:
+    """As the symbol is written where no other looks like it."""
+    source = symbol.latex or _symbol_latex(symbol.name)
+    return _symbol_text(source) if as_text else source
+
+
+def _unlike(symbol: Symbol, taken: Iterable[str], as_text: bool) -> str:
+    written, looks = spelling(symbol, as_text=as_text), set(map(_look, taken))
+    while _look(written) in looks:
+        written = f"{written}′" if as_text else f"{{{written}}}'"
+    return written
+
+
+@cache
+def _look(written: str) -> str:
+    return re.sub(r"[{} ]", "", written)
+
+
+@lru_cache(maxsize=256)
+def _spellings(symbols: tuple[tuple[Symbol, str | None], ...], as_text: bool) -> dict[Symbol, str]:
+    """A symbol's equality ignores its LaTeX, so that stands beside it in the cache's key."""
+    spellings: dict[Symbol, str] = {}
+    for symbol, _ in symbols:
+        spellings[symbol] = _unlike(symbol, spellings.values(), as_text)
+    return spellings
 
 
 @cache
@@ -67,7 +110,9 @@ def _symbol_text(source: str) -> str:
 
 
 class _Printer:
-    def __init__(self, *, as_text: bool, decimals: bool) -> None:
+    def __init__(self, node: Node, *, as_text: bool, decimals: bool) -> None:
+        symbols = dict.fromkeys([*_on_page.get(), *by_name(free_symbols(node))])
+        self._spellings = _spellings(tuple((s, s.latex) for s in symbols), as_text)
         self._as_text, self._decimals = as_text, decimals
 
     def _laid_out(self, layout: tuple[str, ...], *parts: str) -> str:
@@ -99,15 +144,25 @@ class _Printer:
         return ", ".join(map(self.write, nodes))
 
     def write(self, node: Any) -> str:
-        return FORMS[node.op].write(self, node)
+        if not node.op.binds:
+            return FORMS[node.op].write(self, node)
+        with self._binding(*node.args):
+            return FORMS[node.op].write(self, node)
 
     def _filled(self, node: Any) -> str:
         least = FORMS[node.op].operands
         return self._form(node.op, *(self._inner(arg, least) for arg in node.args))
 
     def _symbol(self, symbol: Symbol) -> str:
-        source = symbol.latex or _symbol_latex(symbol.name)
-        return _symbol_text(source) if self._as_text else source
+        return self._spellings.get(symbol) or spelling(symbol, as_text=self._as_text)
+
+    @contextmanager
+    def _binding(self, variable: Symbol, body: Node) -> Iterator[None]:
+        outer = self._spellings
+        taken = map(self._symbol, free_symbols(body) - {variable})
+        self._spellings = {**outer, variable: _unlike(variable, taken, self._as_text)}
+        yield
+        self._spellings = outer
 
     def _number(self, number: Number) -> str:
         top, bottom = abs(number.value.numerator), number.value.denominator
@@ -131,10 +186,12 @@ class _Printer:
 
     def _quantifier(self, node: Any) -> str:
         op, variables = node.op, []
-        while node.op == op:
-            variables.append(self._ranging(node.args[0]))
-            node = node.args[1]
-        body = self._inner(node, _RELATION if node.op in (ops.FORALL, ops.EXISTS) else _LOGIC)
+        with ExitStack() as stack:
+            while node.op is op:
+                stack.enter_context(self._binding(*node.args))
+                variables.append(self._ranging(node.args[0]))
+                node = node.args[1]
+            body = self._inner(node, _RELATION if node.op in (ops.FORALL, ops.EXISTS) else _LOGIC)
         return self._form(op, body, ", ".join(variables))
 
     def _ranging(self, variable: Symbol) -> str:
@@ -242,7 +299,8 @@ class _Printer:
 
     def _part(self, sample: Any, mask: Any) -> str:
         index, indicator = mask.args
-        return self._form(ops.PART, self.write(sample[index]), self.write(indicator.args[0]))
+        with self._binding(index, sample[index] * indicator):
+            return self._form(ops.PART, self.write(sample[index]), self.write(indicator.args[0]))
 
     def _together(self, *parts: Any) -> str:
         return self._laid_out(_GROUP, self._list(parts))

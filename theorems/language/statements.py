@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from theorems.language import operators as ops
 from theorems.language.citations import Citable, Reference
 from theorems.language.substitution import (
     Lambda,
-    by_name,
-    free_symbols,
     random_symbols,
+    sealed_symbols,
     strip_forall,
+    substitute,
 )
+from theorems.language.symbols import by_name, free_symbols
 from theorems.language.terms import Formula, Symbol, Term, TermLike, as_term, make
 from theorems.language.words import Eq, ForAll, bind
 from theorems.support.errors import StatementError
@@ -33,13 +36,19 @@ class Definition:
     variables: tuple[Symbol, ...]
     body: Term
 
-    @property
+    @cached_property
     def formula(self) -> Formula:
         if self.symbol.role == "function":
             return ForAll(self.variables, Eq(self.symbol(*self.variables), self.body))
         left = self.symbol[self.variables] if self.variables else self.symbol
         return ForAll(self.variables, Eq(left, self.body))
 
+    @cached_property
+    def admits_random(self) -> bool:
+        """Whether its variables stand outside every expectation."""
+        return sealed_symbols(self.body).isdisjoint(self.variables)
+
+    @cached_property
     def as_array(self) -> Term:
         """The whole value of a symbol that is not a function."""
         return bind(ops.ARRAY, self.body, self.variables)
@@ -74,15 +83,35 @@ class Statement:
     conclusion: Formula
     #: Extrema over sets that the formulas no longer mention, and that must exist all the same.
     supposed: tuple[Formula, ...] = ()
+    #: Expectations that its proof supposes to exist, written in the same way.
+    moments: tuple[Formula, ...] = ()
 
     @property
     def formulas(self) -> list[Formula]:
         defined = [definition.formula for definition in self.definitions]
         return [*defined, *(assumed.formula for assumed in self.assumptions), self.conclusion]
 
-    @property
+    @cached_property
     def symbols(self) -> list[Symbol]:
-        return by_name(frozenset().union(*map(free_symbols, [*self.formulas, *self.supposed])))
+        return by_name(
+            frozenset().union(*map(free_symbols, [*self.formulas, *self.supposed, *self.moments]))
+        )
+
+    @cached_property
+    def essential(self) -> Statement:
+        """Without the definitions that neither its assumptions nor its conclusion use."""
+        formulas = [self.conclusion, *(assumption.formula for assumption in self.assumptions)]
+        used, kept = set().union(*map(free_symbols, formulas)), []
+        for defined in reversed(self.definitions):
+            if defined.symbol in used:
+                kept.append(defined)
+                used |= free_symbols(defined.formula)
+        return Statement(tuple(reversed(kept)), self.assumptions, self.conclusion)
+
+    @property
+    def computed(self) -> list[Symbol]:
+        """The outputs of programs that it depends on."""
+        return [symbol for symbol in self.essential.symbols if symbol.computed]
 
     def symbol_table(self) -> dict[str, Symbol]:
         """The symbols by name, once the statement is known to be well formed."""
@@ -140,3 +169,12 @@ class Step(Citable):
     lemma: Any = None
     without: frozenset[str] = frozenset()
     values: Mapping[str, Term | Callable[..., TermLike]] = field(default_factory=dict)
+
+
+def written_out(node: Any, definitions: Sequence[Definition]) -> Any:
+    """With each defined symbol replaced by its definition, where that can be done."""
+    for defined in reversed(definitions):
+        if defined.symbol in free_symbols(node) and (meaning := as_definition(defined.formula)):
+            with suppress(StatementError):
+                node = substitute(node, dict([meaning]))
+    return node

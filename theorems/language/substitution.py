@@ -1,4 +1,4 @@
-"""Free symbols, randomness, and substitution that captures nothing."""
+"""Randomness, and substitution that captures nothing."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from theorems.language import operators as ops
-from theorems.language.printer import latex
+from theorems.language.printer import spelling
+from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Node, Symbol, Term, make
 from theorems.support.errors import StatementError
 from theorems.support.work import spend
@@ -28,32 +29,10 @@ class Lambda:
 Replacements: TypeAlias = Mapping[Symbol, Term | Lambda]
 
 
-def declared_with(symbol: Symbol) -> frozenset[Symbol]:
-    """The sizes and the set that a symbol's declaration mentions."""
-    parts = (*symbol.shape, symbol.below, symbol.over)
-    return frozenset(part for part in parts if isinstance(part, Symbol))
-
-
-def free_symbols(node: Node | Lambda) -> frozenset[Symbol]:
-    if isinstance(node, Lambda):
-        return free_symbols(node.body) - set(node.parameters)
-    # Kept on the node, since an equal node's symbols may have another `about` or `latex`.
-    if node._free is None:
-        node._free = _free_symbols(node)
-    return node._free
-
-
-def _free_symbols(node: Node) -> frozenset[Symbol]:
-    if isinstance(node, Symbol):
-        return declared_with(node) | {node}
-    if node.op.binds:
-        variable, body = node.args
-        return (free_symbols(body) - {variable}) | declared_with(variable)
-    return frozenset().union(*map(free_symbols, node.args))
-
-
-def by_name(symbols: Collection[Symbol]) -> list[Symbol]:
-    return sorted(symbols, key=lambda symbol: symbol.name)
+def mentioned_by(value: Term | Lambda) -> frozenset[Symbol]:
+    if isinstance(value, Lambda):
+        return free_symbols(value.body) - set(value.parameters)
+    return free_symbols(value)
 
 
 def random_symbols(node: Node, apart_from: Collection[Term] = ()) -> frozenset[Symbol]:
@@ -94,6 +73,15 @@ def conjuncts(formula: Formula) -> list[Formula]:
     return [formula]
 
 
+def comparisons_in(formula: Formula) -> list[Formula]:
+    """The formula as single comparisons, each under its own quantifiers and conditions."""
+    if formula.op is ops.AND:
+        return [part for arg in formula.args for part in comparisons_in(arg)]
+    if formula.op in (ops.FORALL, ops.IMPLIES):
+        return [make(formula.op, formula.args[0], part) for part in comparisons_in(formula.args[1])]
+    return [formula]
+
+
 def strip_forall(formula: Formula) -> tuple[list[Symbol], Formula]:
     variables = []
     while formula.op is ops.FORALL:
@@ -105,7 +93,7 @@ def strip_forall(formula: Formula) -> tuple[list[Symbol], Formula]:
 def renamed_apart(variable: Symbol, taken: Collection[Symbol]) -> Symbol:
     names = {symbol.name for symbol in taken}
     while variable.name in names:
-        variable = variable.changed(name=variable.name + "_", latex=f"{{{latex(variable)}}}'")
+        variable = variable.changed(name=variable.name + "_", latex=f"{{{spelling(variable)}}}'")
     return variable
 
 
@@ -123,7 +111,7 @@ def substitute(node: Any, replacements: Replacements) -> Any:
         return relevant[node]
     if node.op.binds:
         variable, body = node.args
-        incoming = frozenset().union(*map(free_symbols, relevant.values()))
+        incoming = frozenset().union(*map(mentioned_by, relevant.values()))
         new = renamed_apart(
             redeclared(variable, relevant), incoming | (free_symbols(body) - {variable})
         )

@@ -7,6 +7,7 @@ condition, and terms keep the order in which their author wrote them.
 from __future__ import annotations
 
 import numbers
+import sys
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
@@ -22,12 +23,20 @@ from theorems.support.errors import StatementError
 Role: TypeAlias = Literal["value", "size", "function", "set"]
 
 
+MAX_PARTS, MAX_DEPTH = 20_000, 400
+# Each level of a formula takes a few frames to print, evaluate or pickle.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 8 * MAX_DEPTH))
+
+
 class Node(sympy.Basic):
     """An operator applied to arguments."""
 
     op: Operator
     args: tuple[Any, ...]
     _free: frozenset[Symbol] | None = None
+    #: The number of operators and symbols in it, and how deeply they are nested.
+    _parts = _depth = 1
+    _hash: int | None = None
     __array_ufunc__ = None
 
     def _hashable_content(self) -> tuple[Any, ...]:
@@ -44,6 +53,16 @@ class Node(sympy.Basic):
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return make, (self.op, *self.args)
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(self._hashable_content())
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if self is other or type(self) is not type(other) or hash(self) != hash(other):
+            return self is other
+        return self._hashable_content() == other._hashable_content()  # type: ignore[attr-defined]
 
     def _latex(self, printer: Any = None) -> str:
         return rendered("latex", self)
@@ -198,6 +217,8 @@ class Symbol(Term):
     over: Symbol | None
     latex: str | None
     about: str
+    #: The program or experiment whose output it is.
+    computed: str
 
     def __new__(
         cls,
@@ -209,7 +230,12 @@ class Symbol(Term):
         over: Symbol | None = None,
         latex: str | None = None,
         about: str = "",
+        computed: str = "",
     ) -> Symbol:
+        if not isinstance(computed, str):
+            raise StatementError(
+                f"{name}: computed= takes a text that names a program or an experiment."
+            )
         if not (isinstance(name, str) and name.isidentifier()):
             raise StatementError(f"A symbol's name must be a Python identifier, not {name!r}.")
         for size in (*shape, *([] if below is None else [below])):
@@ -218,13 +244,14 @@ class Symbol(Term):
         self = sympy.Basic.__new__(cls)
         self.name, self.role, self.shape, self.fixed = name, role, shape, fixed
         self.below, self.over, self.latex, self.about = below, over, latex, about
+        self.computed = " ".join(computed.split())
         return self
 
     def _hashable_content(self) -> tuple[Any, ...]:
-        return (self.name, self.role, self.shape, self.fixed, self.below, self.over)
+        return (self.name, self.role, self.shape, self.fixed, self.below, self.over, self.computed)
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
-        return Symbol, (*self._hashable_content(), self.latex, self.about)
+        return Symbol, (*self._hashable_content()[:-1], self.latex, self.about, self.computed)
 
     @property
     def is_size(self) -> bool:
@@ -233,8 +260,13 @@ class Symbol(Term):
     def is_index(self, size: Term) -> bool:
         return self.below is not None and self.below == size
 
+    @property
+    def is_unconfined(self) -> bool:
+        """Whether, as a bound variable, it runs over all numbers or arrays."""
+        return self.below is None and self.over is None
+
     def changed(self, **changes: Any) -> Symbol:
-        names = ("name", "role", "shape", "fixed", "below", "over", "latex", "about")
+        names = ("name", "role", "shape", "fixed", "below", "over", "latex", "about", "computed")
         return Symbol(**{name: getattr(self, name) for name in names} | changes)
 
 
@@ -276,6 +308,13 @@ def make(op: Operator, *args: Any) -> Any:
         raise _misfit(op, args[op.binds :])
     node = sympy.Basic.__new__(Formula if op.is_formula else Compound, *args)
     node.op = op
+    node._parts = 1 + sum(arg._parts for arg in args)
+    node._depth = 1 + max((arg._depth for arg in args), default=0)
+    if node._parts > MAX_PARTS or node._depth > MAX_DEPTH:
+        raise StatementError(
+            f"A formula may have {MAX_PARTS:,} parts, nested {MAX_DEPTH} deep, and this one has more. "
+            "Name what repeats with claim.define, and write a long sum with Sum."
+        )
     if isinstance(node, Term):
         node.shape = shape
     return node

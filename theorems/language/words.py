@@ -51,16 +51,20 @@ def _quantity(
     below: TermLike | None = None,
     latex: str | None = None,
     about: str = "",
+    computed: str = "",
 ) -> Symbol:
     limit = None if below is None else as_term(below)
-    return Symbol(name, role, tuple(map(as_term, shape)), fixed, limit, None, latex, about)
+    return Symbol(
+        name, role, tuple(map(as_term, shape)), fixed, limit, None, latex, about, computed
+    )
 
 
 def Real(name: str, **options: Any) -> Symbol:
     """A number, or an object that only functions look into (a predictor, a data point).
 
     It is random unless `fixed=True`. `below=K` makes it one of the indices 0, ..., K - 1.
-    `latex` says how it is typeset and `about` what it means.
+    `latex` says how it is typeset and `about` what it means. `computed` names the program or
+    experiment whose output it is, so that the statement is about that alone.
     """
     return _quantity(name, (), **options)
 

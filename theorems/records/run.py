@@ -47,6 +47,8 @@ class Comparison(Struct):
     #: `sides` and `where`, as numbers.
     quantities: list[Quantity] = []
     at: list[Place] = []
+    #: Whether that is known only at the values that the world lists for a variable.
+    listed: bool = False
 
 
 class Value(Struct):
@@ -117,6 +119,14 @@ class CheckResult(Struct, kw_only=True):
     estimates: list[Estimate] = []
     #: Assumptions and definitions that a sample cannot confirm; the simulation is built to meet them.
     unchecked: list[str] = []
+    #: What is known only at the values that the world lists for a variable.
+    listed: list[str] = []
+    #: Whether a refutation is known to be one for all values, and without any rounding.
+    genuine: bool = True
+    #: The bits to which sides agreed that were then taken as equal.
+    precision: int | None = None
+    #: The comparisons of the conclusion, counted from 0, whose conditions some case met.
+    exercised: list[int] = []
 
     @property
     def ok(self) -> bool:
@@ -150,6 +160,8 @@ class Notation(Struct):
     symbol: Math
     about: str
     definition: Math | None = None
+    #: The program or experiment whose output it is.
+    computed: str = ""
 
 
 class AssumptionRecord(Struct):
@@ -167,6 +179,7 @@ class RemarkResult(Struct):
     assumptions: list[AssumptionRecord]
     conclusion: list[Math]
     proof: list[ProofLine]
+    supposes: list[Math] = []
 
 
 class Series(Struct):
@@ -238,6 +251,8 @@ class ClaimResult(Struct, kw_only=True):
     notation: list[Notation] = []
     assumptions: list[AssumptionRecord] = []
     conclusion: list[Math] = []
+    #: Expectations that the proof supposes to exist, beyond those in the statement.
+    supposes: list[Math] = []
     proof: list[ProofLine] = []
     lemmas: list[LemmaUse] = []
     remarks: list[RemarkResult] = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -17,8 +18,13 @@ class _Header(msgspec.Struct):
     format: int
 
 
+def _plain(value: Any) -> Any:
+    """A NumPy scalar that an author passed in place of a number or a string."""
+    return value.item()
+
+
 def encode(run: Run) -> bytes:
-    return msgspec.json.encode(run) + b"\n"
+    return msgspec.json.encode(run, enc_hook=_plain) + b"\n"
 
 
 def load(path: Path) -> Run:

@@ -35,13 +35,16 @@ def _statement(claim: ClaimResult) -> Iterator[str]:
     yield f"### {escaped(wording.title(claim))}"
     yield escaped(claim.idea)
     yield "\n".join(
-        f"- {_math(e.definition or e.symbol)} : {escaped(e.about)}" for e in claim.notation
+        f"- {_math(e.definition or e.symbol)} : {escaped(wording.meaning(e))}"
+        for e in claim.notation
     )
     if claim.assumptions:
         yield "**Assume**"
         yield "\n".join(
             f"- {_math(a.formula)} ({escaped(a.name)}) {escaped(a.text)}" for a in claim.assumptions
         )
+    if claim.supposes:
+        yield f"**Suppose** that these exist: {', '.join(map(_math, claim.supposes))}"
     yield "**Then**"
     yield from map(_math, claim.conclusion)
     if claim.proof:

@@ -40,7 +40,7 @@ def _some(values: list[Quantity], instance: Instance) -> str:
 
 def check_text(check: CheckResult) -> str:
     outcome = check.outcome if check.ok else f"{check.outcome}, expected {check.expected}"
-    details = [check.text, check.message]
+    details = [check.text, check.message, wording.only_listed(check)]
     if check.formula:
         details.insert(1, f"Near miss: {check.formula.text}")
     details += [f"{e.formula.text}: {e.outcome}, {wording.interval(e)}" for e in check.estimates]

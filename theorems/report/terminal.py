@@ -68,7 +68,9 @@ def _explained(formulas: Iterable[Math], *notes: str) -> Text:
 
 def _statement(claim: ClaimResult | RemarkResult, assumptions: Iterable[AssumptionRecord]) -> Table:
     rows = [
-        ("Let", Text(f"{e.symbol.text}: {e.about}")) for e in claim.notation if not e.definition
+        ("Let", Text(f"{e.symbol.text}: {wording.meaning(e)}"))
+        for e in claim.notation
+        if not e.definition
     ]
     rows += [
         ("Define", _explained([e.definition], e.about)) for e in claim.notation if e.definition
@@ -76,6 +78,10 @@ def _statement(claim: ClaimResult | RemarkResult, assumptions: Iterable[Assumpti
     rows += [
         ("Assume", _explained([a.formula], f"{a.name}: {a.text}".rstrip(": "))) for a in assumptions
     ]
+    if claim.supposes:
+        rows.append(
+            ("Suppose", _explained(claim.supposes, "The proof supposes that each of these exists."))
+        )
     rows += [("Then", _explained(claim.conclusion))]
     return _grid(
         (label * (k == 0 or rows[k - 1][0] != label), text) for k, (label, text) in enumerate(rows)
@@ -112,6 +118,8 @@ def _instance(check: CheckResult) -> Iterator[RenderableType]:
         if not (check.remark and is_large) or wording.is_table(check.instance):
             yield from _values(check.instance)
         yield from _findings(check.instance)
+    if check.listed:
+        yield Text(wording.only_listed(check))
 
 
 def _findings(instance: Instance) -> Iterator[RenderableType]:

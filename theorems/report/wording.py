@@ -17,6 +17,7 @@ from theorems.records.run import (
     Estimate,
     Instance,
     Math,
+    Notation,
     ProofLine,
     Run,
     Value,
@@ -41,6 +42,12 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def verdict_words(claim: ClaimResult) -> str:
     return "refuted, as expected" if claim.fallacy and claim.ok else claim.verdict
+
+
+def meaning(entry: Notation) -> str:
+    return "; ".join(
+        filter(None, [entry.about, entry.computed and f"computed by {entry.computed}"])
+    )
 
 
 def title(claim: ClaimResult) -> str:
@@ -229,7 +236,17 @@ def outcome_words(check: CheckResult) -> str:
 
 
 def extent(check: CheckResult) -> str:
-    return cases(check) + (f", rounding bound {check.tolerance:g}" if check.tolerance else "")
+    rounding = f", rounding bound {check.tolerance:g}" if check.tolerance else ""
+    return (
+        cases(check)
+        + rounding
+        + (f", equal to {check.precision:,} bits" if check.precision else "")
+    )
+
+
+def only_listed(check: CheckResult) -> str:
+    """What a list of values cannot settle."""
+    return f"At the listed values only: {', '.join(check.listed)}." if check.listed else ""
 
 
 def on_example(

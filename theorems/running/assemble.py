@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import shlex
+import subprocess
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from theorems import catalogue
 from theorems.claims.view import ClaimView, Part
-from theorems.evidence.readings import math
-from theorems.language.substitution import conjuncts, strip_forall, walk
+from theorems.evidence.recording import math_of
+from theorems.language.printer import told_apart
+from theorems.language.substitution import comparisons_in, conjuncts, strip_forall, walk
 from theorems.language.terms import Symbol
 from theorems.records.run import (
     AssumptionRecord,
@@ -17,7 +20,6 @@ from theorems.records.run import (
     ClaimResult,
     LemmaUse,
     Notation,
-    ProofLine,
     RemarkResult,
     Verdict,
 )
@@ -31,19 +33,25 @@ def source_of(claim: ClaimView) -> str | None:
     """How to name the claim on the command line."""
     if catalogue.owns(claim):
         return claim.id
-    return claim.file and os.path.relpath(claim.file)
+    with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+        return claim.file and os.path.relpath(claim.file)
+    return claim.file
 
 
 def command(verb: str, sources: Sequence[str | None], settings: Settings) -> str:
     options = ["--seed", str(settings.seed), "--effort", settings.effort]
     if None in sources:
         return f"theorems.verify(..., seed={settings.seed}, effort={settings.effort!r})"
-    return shlex.join(["theorems", verb, *dict.fromkeys(filter(None, sources)), *options])
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join(["theorems", verb, *dict.fromkeys(filter(None, sources)), *options])
 
 
 def stated(claim: ClaimView) -> ClaimResult:
     """The claim's record before anything is checked."""
     entry = catalogue.entries().get(claim.id) if catalogue.owns(claim) else None
+    with told_apart(claim.symbols_of(claim.main)):
+        notation, assumptions = _notation(claim.main), _assumptions(claim.main)
+        conclusion = [math_of(part) for part in conjuncts(claim.main.statement.conclusion)]
     return ClaimResult(
         id=claim.id,
         verdict="inconclusive",
@@ -55,9 +63,9 @@ def stated(claim: ClaimView) -> ClaimResult:
         idea=claim.idea,
         fallacy=claim.fallacy,
         truth=claim.truth,
-        notation=_notation(claim.main),
-        assumptions=_assumptions(claim.main),
-        conclusion=[math(part) for part in conjuncts(claim.main.statement.conclusion)],
+        notation=notation,
+        assumptions=assumptions,
+        conclusion=conclusion,
         cited=[Citation(*cited) for cited in claim.cited],
     )
 
@@ -71,14 +79,19 @@ def assemble(
         checks = [check for check in found.checks if check.remark == part.name]
         if claim.fallacy and part is claim.main:
             return verdict_of_fallacy(checks)
-        lemmas = {lemma.id: verdicts[lemma] for lemma in lemmas_of(part)}
-        return verdict_of(checks, found.proofs.get(part.name, []), lemmas)
+        lemmas = [(lemma.id, verdicts[lemma]) for lemma in lemmas_of(part)]
+        parts = comparisons_in(part.statement.conclusion)
+        unproved = {k: str(parts[k]) for k in found.unproved.get(part.name, [])}
+        verdict, why = verdict_of(checks, found.proofs.get(part.name, []), lemmas, unproved)
+        if part.statement.computed and verdict in ("proved", "supported"):
+            return "supported", "It is about the output of one program or experiment."
+        return verdict, why
 
     result = stated(claim)
     result.verdict, result.message = judged(claim.main)
     for remark in claim.remarks:
         verdict, why = judged(remark)
-        result.remarks.append(_remark(claim, remark, verdict, found.proofs.get(remark.name, [])))
+        result.remarks.append(_remark(claim, remark, verdict, found))
         if verdict not in ("proved", "supported"):
             # A false remark does not refute the claim, but the claim's page is then not to be trusted.
             doubt: Verdict = "error" if verdict == "error" else "inconclusive"
@@ -97,19 +110,20 @@ def assemble(
         found.checks,
         found.figures,
     )
-    result.exercises = found.exercises
+    result.exercises, result.supposes = found.exercises, found.supposed.get(None, [])
     result.reproduce = command("verify", [source_of(claim)], settings)
     return result
 
 
-def _remark(
-    claim: ClaimView, remark: Part, verdict: Verdict, proof: list[ProofLine]
-) -> RemarkResult:
-    known = _notation(claim.main)
-    conclusion = [math(part) for part in conjuncts(remark.statement.conclusion)]
-    notation = [entry for entry in _notation(remark) if entry not in known]
+def _remark(claim: ClaimView, remark: Part, verdict: Verdict, found: Findings) -> RemarkResult:
+    name, proof = remark.name or "", found.proofs.get(remark.name, [])
+    with told_apart(claim.symbols_of(remark)):
+        known = _notation(claim.main)
+        conclusion = [math_of(part) for part in conjuncts(remark.statement.conclusion)]
+        notation = [entry for entry in _notation(remark) if entry not in known]
+        assumptions, supposes = _assumptions(remark), found.supposed.get(name, [])
     return RemarkResult(
-        remark.name or "", remark.text, verdict, notation, _assumptions(remark), conclusion, proof
+        name, remark.text, verdict, notation, assumptions, conclusion, proof, supposes
     )
 
 
@@ -122,14 +136,19 @@ def _notation(part: Part) -> list[Notation]:
     ordered = sorted(
         dict.fromkeys([*mentioned, *statement.symbols]), key=lambda s: s.role != "size"
     )
-    described = [Notation(math(s), s.about) for s in ordered if s.about and s not in defined]
+    described = [
+        Notation(math_of(s), s.about, computed=s.computed)
+        for s in ordered
+        if (s.about or s.computed) and s not in defined
+    ]
     return described + [
-        Notation(math(s), s.about, math(strip_forall(d.formula)[1])) for s, d in defined.items()
+        Notation(math_of(s), s.about, math_of(strip_forall(d.formula)[1]))
+        for s, d in defined.items()
     ]
 
 
 def _assumptions(part: Part) -> list[AssumptionRecord]:
     return [
-        AssumptionRecord(a.name, math(a.formula), a.text, dict(part.excuses).get(a.name))
+        AssumptionRecord(a.name, math_of(a.formula), a.text, dict(part.excuses).get(a.name))
         for a in part.statement.assumptions
     ]

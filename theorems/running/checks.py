@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import starmap
 from typing import Any
 
 from theorems.claims.view import Check, ClaimView, Part
-from theorems.evidence.instances import Subject, describe, examine
+from theorems.evidence.describing import describe
+from theorems.evidence.estimating import links
+from theorems.evidence.instances import examine
 from theorems.evidence.mean import generator
-from theorems.evidence.readings import math
+from theorems.evidence.recording import math_of
 from theorems.evidence.search import search
 from theorems.evidence.simulation import EachChunk, Simulation, simulate
+from theorems.evidence.subject import Subject
+from theorems.language.printer import told_apart
+from theorems.language.substitution import comparisons_in
+from theorems.language.terms import Formula
 from theorems.records.run import CheckResult, Effort, Instance, Outcome
 from theorems.running.proof_lines import subject_of
 from theorems.running.proving import checked_proof
 from theorems.support.errors import crash_message
+from theorems.support.watch import announced
 
 SEARCH_EXAMPLES = {"quick": 25, "normal": 100, "thorough": 1000}
 _UNTESTED = (
@@ -30,6 +38,8 @@ _UNTESTED = (
 class Settings:
     seed: int
     effort: Effort
+    #: Whether a check that takes long says so on standard error.
+    announce: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,20 @@ class Task:
         )
         return "refuted" if refutes else "holds"
 
+    @property
+    def is_witness(self) -> bool:
+        """Whether it refutes something other than the statement."""
+        return self.check.drops is not None or self.check.kind == "near-miss"
+
+    def places(self, exercised: Iterable[Formula]) -> list[int]:
+        """Where these comparisons stand in the whole conclusion."""
+        tested = set() if self.is_witness else set(exercised)
+        return [
+            k
+            for k, part in enumerate(comparisons_in(self.part.statement.conclusion))
+            if part in tested
+        ]
+
 
 def tasks_of(claim: ClaimView) -> list[Task]:
     proof = Check("proof", "proof", "Each step is checked by the kernel.")
@@ -66,6 +90,12 @@ def tasks_of(claim: ClaimView) -> list[Task]:
 
 
 def run_task(task: Task, settings: Settings, each: EachChunk = starmap) -> CheckResult:
+    label = f"{task.claim.id}:{task.name}" if settings.announce else None
+    with announced(label), told_apart(task.claim.symbols_of(task.part)):
+        return _result(task, settings, each)
+
+
+def _result(task: Task, settings: Settings, each: EachChunk) -> CheckResult:
     started, check = time.perf_counter(), task.check
     try:
         found = _found(task, settings, each)
@@ -79,7 +109,7 @@ def run_task(task: Task, settings: Settings, each: EachChunk = starmap) -> Check
         remark=task.remark,
         expected=task.expected,
         formula=(
-            math(check.conclusion)
+            math_of(check.conclusion)
             if check.kind == "near-miss" and check.conclusion is not None
             else None
         ),
@@ -121,18 +151,23 @@ def _enumerated(task: Task, subject: Subject) -> dict[str, Any]:
     assert callable(check.model)
     world = check.model(**check.arguments)
     evaluator = subject.evaluator(world)
-    finding = examine(subject, evaluator, drops=check.drops)
+    finding = examine(subject, evaluator, drops=check.drops, is_witness=task.is_witness)
     if finding.outcome == "holds" and not any(
         reading.is_exercised for reading in finding.conclusion
     ):
         finding.outcome, finding.message = "inconclusive", _UNTESTED
+    parts = zip(comparisons_in(subject.statement.conclusion), finding.conclusion, strict=False)
     is_shown = finding.outcome != "holds" or check.name.startswith("example")
     return {
         "outcome": finding.outcome,
         "message": finding.message,
         "cases": evaluator.outcomes,
         "tolerance": world.tolerance,
-        "instance": describe(subject, world, finding, in_full=is_shown),
+        "listed": finding.listed,
+        "genuine": finding.genuine,
+        "precision": evaluator.precision,
+        "exercised": task.places(part for part, reading in parts if reading.is_exercised),
+        "instance": describe(subject, evaluator, finding, in_full=is_shown),
     }
 
 
@@ -150,17 +185,22 @@ def _searched(task: Task, subject: Subject, settings: Settings) -> dict[str, Any
             "message": message,
             "cases": result.cases,
             "tolerance": result.tolerance,
+            "listed": list(result.listed),
+            "precision": result.precision,
+            "exercised": [place for place, is_met in result.exercised.items() if is_met],
         }
     instance = (
         Instance(0, [], False, [], [])
-        if result.world is None
-        else describe(subject, result.world, result.finding)
+        if result.evaluator is None
+        else describe(subject, result.evaluator, result.finding)
     )
     instance.arguments = result.arguments
     return {
         "outcome": result.finding.outcome,
         "message": result.finding.message,
         "cases": result.cases,
+        "listed": result.finding.listed,
+        "genuine": result.finding.genuine,
         "instance": instance,
     }
 
@@ -174,12 +214,17 @@ def _simulated(
         partial(generator, settings.seed, task.claim.id, task.name),
         sharpen=2 if settings.effort == "thorough" else 1,
         each=each,
+        is_witness=task.is_witness,
     )
+    parts = comparisons_in(subject.statement.conclusion)
     return {
         "outcome": result.outcome,
         "message": result.message,
         "cases": result.replicates,
         "estimates": result.estimates,
         "unchecked": result.unchecked,
+        "listed": result.listed,
+        "genuine": result.genuine,
+        "exercised": task.places(p for p in parts if set(links(p)).isdisjoint(result.untested)),
         "instance": Instance(0, [], False, [], [], result.failures) if result.failures else None,
     }

@@ -10,10 +10,13 @@ from functools import partial
 from theorems import catalogue
 from theorems.claims.view import ClaimView
 from theorems.evidence.mean import generator
-from theorems.records.run import CheckResult, Exercise, FigureRecord, ProofLine
+from theorems.language.printer import told_apart
+from theorems.records.run import CheckResult, Exercise, FigureRecord, Math, ProofLine
 from theorems.running import exercises
-from theorems.running.proof_lines import proof_lines
+from theorems.running.checks import Settings
+from theorems.running.proof_lines import proof_lines, supposed, unproved
 from theorems.support.errors import crash_message
+from theorems.support.watch import announced
 
 
 @dataclass
@@ -23,18 +26,22 @@ class Findings:
     checks: list[CheckResult] = field(default_factory=list)
     #: By the remark's name, or None for the claim's own.
     proofs: dict[str | None, list[ProofLine]] = field(default_factory=dict)
+    supposed: dict[str | None, list[Math]] = field(default_factory=dict)
+    unproved: dict[str | None, list[int]] = field(default_factory=dict)
     figures: list[FigureRecord] = field(default_factory=list)
     exercises: list[Exercise] = field(default_factory=list)
     crashes: list[str] = field(default_factory=list)
 
 
-def findings_without_checks(claim: ClaimView, seed: int) -> Findings:
-    found = Findings()
+def findings_without_checks(claim: ClaimView, settings: Settings) -> Findings:
+    found, seed = Findings(), settings.seed
     for part in claim.parts:
-        with _noting_crash(found, "The proof"):
+        with _noting_crash(found, "The proof"), told_apart(claim.symbols_of(part)):
             found.proofs[part.name] = proof_lines(part)
+            found.supposed[part.name], found.unproved[part.name] = supposed(part), unproved(part)
     for number, figure in enumerate(claim.figures, 1):
-        with _noting_crash(found, f"Figure {number}"):
+        label = f"{claim.id}:figure-{number}" if settings.announce else None
+        with _noting_crash(found, f"Figure {number}"), announced(label):
             found.figures.append(figure.draw(partial(generator, seed, claim.id, number)))
     if catalogue.owns(claim) and claim.id in exercises.available():
         with _noting_crash(found, "An exercise"):
@@ -46,5 +53,5 @@ def findings_without_checks(claim: ClaimView, seed: int) -> Findings:
 def _noting_crash(found: Findings, what: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         found.crashes.append(f"{what} crashed: {crash_message(error)}")

@@ -5,12 +5,13 @@ from __future__ import annotations
 from itertools import takewhile
 
 from theorems.claims.view import ClaimView, Part
-from theorems.evidence.instances import Subject
-from theorems.evidence.readings import math
+from theorems.evidence.recording import math_of
+from theorems.evidence.subject import Subject
+from theorems.kernel.extrema import parts_of
 from theorems.language.citations import roots
 from theorems.language.statements import Assumption
-from theorems.language.substitution import conjuncts
-from theorems.records.run import ProofLine
+from theorems.language.substitution import comparisons_in, conjuncts
+from theorems.records.run import Math, ProofLine
 from theorems.running.proving import checked_proof
 
 
@@ -25,6 +26,21 @@ def subject_of(claim: ClaimView, part: Part) -> Subject:
     return Subject(part.statement, (*part.statement.definitions, *lets), steps, claim.names)
 
 
+def supposed(part: Part) -> list[Math]:
+    """The expectations that the proof supposes to exist, beyond those in the statement."""
+    return [math_of(parts_of(moment)[0]) for moment in checked_proof(part).statement.moments]
+
+
+def unproved(part: Part) -> list[int]:
+    """The places of the conclusion's comparisons that no accepted step reaches without trust."""
+    proof = checked_proof(part)
+    lines = [] if proof.rejection else [line for line in proof.lines if not line.basis.trusted]
+    reached = {
+        c for line in lines if line.formula is not None for c in comparisons_in(line.formula)
+    }
+    return [k for k, c in enumerate(comparisons_in(part.statement.conclusion)) if c not in reached]
+
+
 def proof_lines(part: Part) -> list[ProofLine]:
     numbers = {
         (step.definition.symbol if step.definition else step): k
@@ -34,7 +50,7 @@ def proof_lines(part: Part) -> list[ProofLine]:
         ProofLine(
             number=number,
             kind=line.step.kind,  # type: ignore[arg-type]
-            formulas=[] if line.formula is None else list(map(math, conjuncts(line.formula))),
+            formulas=[] if line.formula is None else list(map(math_of, conjuncts(line.formula))),
             reason=line.step.reason,
             cites_lines=sorted({numbers[c] for c in roots(line.step.cites) if c in numbers}),
             cites_assumptions=sorted(

@@ -5,12 +5,12 @@ from __future__ import annotations
 import graphlib
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from theorems import catalogue
 from theorems.claims.builder import Claim, Fallacy, frozen
 from theorems.claims.view import ClaimView, Part
-from theorems.kernel.checking import Basis, Kernel, Line, reached_without
+from theorems.kernel.checking import Basis, Kernel, Line, reached_without, with_moments
 from theorems.language.statements import Statement, Step
 from theorems.language.terms import Formula
 from theorems.prover.tableau import PROPOSERS
@@ -54,14 +54,19 @@ def with_lemmas(claims: Sequence[ClaimView]) -> list[ClaimView]:
 
 def lookup(step: Step) -> tuple[str, Statement]:
     lemma = lemma_of(step)
-    statement = lemma.main.statement
+    if computed := lemma.main.statement.computed:
+        raise StatementError(
+            f"{lemma.id} is about the computed {computed[0].name} alone, and is no lemma"
+        )
+    proof = checked_proof(lemma.main)
     if step.without:
-        statement = reached_without(statement, checked_proof(lemma.main).lines, step.without)
-    return lemma.id, statement
+        return lemma.id, reached_without(lemma.main.statement, proof.lines, step.without)
+    return lemma.id, proof.statement
 
 
 class CheckedProof:
     def __init__(self, part: Part) -> None:
+        self._stated = part.statement
         self._kernel = Kernel(part.statement, lookup, PROPOSERS)
         self.lines: list[Line] = self._kernel.check(part.steps)
 
@@ -81,6 +86,15 @@ class CheckedProof:
         is_closed = bool(self.lines) and self.lines[-1].step.kind == "qed"
         return self.lines[-1].basis if is_closed and not self.rejection else None
 
+    @cached_property
+    def statement(self) -> Statement:
+        """With the expectations that the proof supposes to exist."""
+        return (
+            self._stated
+            if self.basis is None
+            else with_moments(self._stated, self.lines, self.basis)
+        )
+
     def also_proves(self, conclusion: Formula) -> bool:
         return (
             self.basis is not None
@@ -88,6 +102,11 @@ class CheckedProof:
         )
 
 
-@lru_cache(maxsize=256)
 def checked_proof(part: Part) -> CheckedProof:
+    # A lemma can still be added to, as in a notebook, so the key holds all that the lemmas now say.
+    return _checked_proof(part, tuple(with_lemmas(lemmas_of(part))))
+
+
+@lru_cache(maxsize=512)
+def _checked_proof(part: Part, lemmas: tuple[ClaimView, ...]) -> CheckedProof:
     return CheckedProof(part)

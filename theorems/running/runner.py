@@ -17,11 +17,12 @@ from theorems.running.assemble import assemble, command, source_of
 from theorems.running.checks import Settings
 from theorems.running.findings import Findings
 from theorems.running.loading import resolve
-from theorems.running.proving import with_lemmas
+from theorems.running.proving import lemmas_of, with_lemmas
 from theorems.running.sharing import shared_findings
 from theorems.support.errors import UsageError
 from theorems.support.workers import hired
 
+_NAMESAKE = " (another claim of this id)"
 #: Told how many claims are done, how many there are, and which one was last.
 Progress = Callable[[int, int, str], None]
 
@@ -69,6 +70,7 @@ def run(
     for claim in ordered:
         results[claim] = assemble(claim, found[claim], verdicts, settings)
         verdicts[claim] = results[claim].verdict
+    _unlink_namesakes(claims, results)
     return Run(
         seed=settings.seed,
         effort=settings.effort,
@@ -80,6 +82,18 @@ def run(
         environment=_environment(),
         claims=[results[claim] for claim in claims],
     )
+
+
+def _unlink_namesakes(claims: Sequence[ClaimView], results: dict[ClaimView, ClaimResult]) -> None:
+    """A lemma that only shares its id with a claim of the run must not be shown as that claim."""
+    named = {claim.id: claim for claim in claims}
+    for claim in claims:
+        result, lemmas = results[claim], lemmas_of(*claim.parts)
+        others = {lemma.id for lemma in lemmas if named.get(lemma.id, lemma) != lemma}
+        for use in result.lemmas:
+            use.id += _NAMESAKE * (use.id in others)
+        for line in (*result.proof, *(line for remark in result.remarks for line in remark.proof)):
+            line.lemma = line.lemma and line.lemma + _NAMESAKE * (line.lemma in others)
 
 
 def _environment() -> dict[str, str]:

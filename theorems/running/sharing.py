@@ -68,7 +68,7 @@ def _share_of(
     for k, task in islice(enumerate(tasks_of(claim)), share, None, shares):
         with suppress(_TooSlow):
             done[k] = run_task(task, settings, _Impatient(patience))
-    return done, Findings() if share else findings_without_checks(claim, settings.seed)
+    return done, Findings() if share else findings_without_checks(claim, settings)
 
 
 class _TooSlow(BaseException):

@@ -20,6 +20,10 @@ class NotEvaluable(WorldError):
     """A formula needs something that this world does not give."""
 
 
+class Undecided(WorldError):
+    """A formula has a value in this world, but the finest numbers could not find it."""
+
+
 def crash_message(error: BaseException) -> str:
     if isinstance(error, UsageError):
         return str(error)

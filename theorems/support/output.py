@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import secrets
 import shutil
 import signal
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from theorems.support.errors import UsageError
@@ -46,16 +48,27 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         check_file(folder / name)
     with _named_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        staging = Path(tempfile.mkdtemp(prefix=".theorems-", dir=folder))
+        # Not mkdtemp: on Windows, files made in its folder stay their owner's alone when they move.
+        staging = folder / f".theorems-{secrets.token_hex(8)}"
+        staging.mkdir()
         try:
             for number, (name, content) in enumerate(files.items()):
                 (staging / str(number)).write_bytes(content)
                 (folder / name).parent.mkdir(exist_ok=True)
             with _uninterrupted():
-                for number, name in enumerate(files):
-                    os.replace(staging / str(number), folder / name)
+                _move_in(staging, [folder / name for name in files])
         finally:
             shutil.rmtree(staging, ignore_errors=True)
+
+
+def _move_in(staging: Path, places: list[Path]) -> None:
+    """If a file cannot be replaced, as an open one on Windows, those before it are put back."""
+    with ExitStack() as undo:
+        for number, place in enumerate(places):
+            earlier = shutil.copy2(place, staging / f"{number}.old") if place.exists() else None
+            os.replace(staging / str(number), place)
+            undo.callback(partial(os.replace, earlier, place) if earlier else place.unlink)
+        undo.pop_all()
 
 
 @contextmanager

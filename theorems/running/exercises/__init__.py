@@ -16,9 +16,11 @@ from types import ModuleType
 import numpy as np
 
 from theorems.claims.view import ClaimView
-from theorems.evidence.instances import Subject, describe, examine
+from theorems.evidence.describing import describe
+from theorems.evidence.instances import examine
 from theorems.evidence.mean import generator
 from theorems.evidence.readings import holds
+from theorems.evidence.subject import Subject
 from theorems.evidence.world import World
 from theorems.language.printer import latex, text
 from theorems.records.quantities import Quantity, Ratio
@@ -58,10 +60,10 @@ def _computations(
     subject: Subject, module: ModuleType, rng: np.random.Generator
 ) -> Iterator[Exercise]:
     for setting, world in _drawn(module.sound, rng):
-        finding = examine(subject, subject.evaluator(world))
+        finding = examine(subject, evaluator := subject.evaluator(world))
         if finding.outcome != "holds":
             raise RuntimeError(f"An exercise does not bear out its theorem. {finding.message}")
-        instance = describe(subject, world, finding)
+        instance = describe(subject, evaluator, finding)
         values = {value.name: value for value in instance.values}
         asked = {words: values[name] for name, words in module.ASKED.items()}
         if instance.in_fractions and all(_is_simple(v.expectation) for v in asked.values()):
@@ -91,10 +93,13 @@ def _diagnoses(
         ]
         if (
             len(missed) != 1
-            or (finding := examine(subject, evaluator, drops=missed[0].name)).outcome != "refuted"
+            or (
+                finding := examine(subject, evaluator, drops=missed[0].name, is_witness=True)
+            ).outcome
+            != "refuted"
         ):
             continue
-        if (instance := describe(subject, world, finding)).in_fractions:
+        if (instance := describe(subject, evaluator, finding)).in_fractions:
             answer = f"The assumption {missed[0].name} fails: “{missed[0].text}”"
             yield Exercise(
                 "diagnose",

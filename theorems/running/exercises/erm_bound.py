@@ -1,8 +1,10 @@
+from fractions import Fraction
+
 import numpy as np
 
 import impl
 from theorems.catalogue._shared.classifiers import learning
-from theorems.evidence.numbers import shown, to_fractions
+from theorems.evidence.recording import shown
 from theorems.evidence.world import World
 
 ASKED = {"Delta": "the uniform deviation Δ", "estimation": "the estimation error"}
@@ -12,7 +14,7 @@ _RULES = [[0, 0], [0, 1], [1, 0], [1, 1]]
 def _setting(rng: np.random.Generator) -> tuple[str, impl.FiniteJoint, np.ndarray]:
     eta = rng.choice([1, 2, 3, 5, 6, 7], 2) / 8
     law, sample = impl.FiniteJoint(np.column_stack([1 - eta, eta]) / 2), rng.integers(0, 4, 5)
-    first, second = map(shown, to_fractions(eta))
+    first, second = map(shown, map(Fraction, eta))
     points = ", ".join(f"({x}, {y:g})" for x, y in zip(*law.decode(sample), strict=True))
     text = f"""X is 0 or 1, each with probability 1/2. P(Y = 1 | X = 0) = {first} and
         P(Y = 1 | X = 1) = {second}. The loss is 0-1. Rule 0 always predicts 0, rule 1 predicts x,

@@ -6,7 +6,7 @@ import numpy as np
 import impl
 from theorems.catalogue._shared.designs import TWO_SIGNS
 from theorems.catalogue.generalization.optimism import every_noise, regression
-from theorems.evidence.numbers import shown
+from theorems.evidence.recording import shown
 from theorems.evidence.world import World
 
 ASKED = {

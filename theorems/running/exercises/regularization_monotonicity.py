@@ -1,7 +1,7 @@
 import numpy as np
 
 from theorems.catalogue.regularization.regularization_monotonicity import menu
-from theorems.evidence.numbers import shown
+from theorems.evidence.recording import shown
 from theorems.evidence.world import World
 from theorems.records.run import Math
 

@@ -1,0 +1,232 @@
+"""The first look: floats, each array with a bound on its error. Where that is too wide, it says so.
+
+Most ties need no second look: sides that are multiples of 1/d, and closer than that, are equal.
+"""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from theorems.evidence.given import EPSILON, Given, largest, read
+from theorems.evidence.numbers import (
+    NEARLY_TRUE,
+    TRUE,
+    UNKNOWN,
+    Array,
+    Bound,
+    Numbers,
+    Unsure,
+    Value,
+    either,
+    small,
+)
+from theorems.language import operators as ops
+from theorems.language.operators import Operator
+
+#: Whether a relation holds where the left side is below, equal to, and above the right.
+BY_SIGN = {
+    ops.EQ: (False, True, False),
+    ops.NE: (True, False, True),
+    ops.LE: (True, True, False),
+    ops.LT: (True, False, False),
+    ops.GE: (False, True, True),
+    ops.GT: (False, False, True),
+}
+_TRUTHS = {op: np.array(holds, dtype=float) for op, holds in BY_SIGN.items()}
+_MAX_DIVISORS = 64
+
+
+def _rounding(size: float, error: float, denominator: int, rounded: bool, steps: int = 1) -> Bound:
+    """The bound after so many roundings, of which whole numbers need none."""
+    if error or denominator != 1 or size > 2**53:
+        error += steps * EPSILON * size
+    is_lost = math.isnan(size + error)
+    return Bound(*((math.inf,) * 2 if is_lost else (size, error)), small(denominator), rounded)
+
+
+def _product(a: Bound, b: Bound) -> Bound:
+    error = a.size * b.error + b.size * a.error + a.error * b.error
+    return _rounding(a.size * b.size, error, a.denominator * b.denominator, a.rounded or b.rounded)
+
+
+def _sum_of(count: int, a: Bound) -> Bound:
+    return _rounding(count * a.size, count * a.error, a.denominator, a.rounded, count)
+
+
+def _product_of(count: int, a: Bound) -> Bound:
+    try:
+        size, error = a.size**count, count * (a.size + a.error) ** max(count - 1, 0) * a.error
+    except OverflowError:
+        size = error = math.inf
+    denominator = a.denominator ** min(count, 64)
+    return _rounding(size, error, denominator, a.rounded, count + 1)
+
+
+def _growth(relative: float) -> float:
+    return math.expm1(relative) + 4 * EPSILON if relative < 700 else math.inf
+
+
+class Floats(Numbers):
+    def __init__(self, tolerance: float, *, are_draws: bool) -> None:
+        self._tolerance, self._are_draws = tolerance, are_draws
+        #: exp and its kin can round two different values to one float.
+        self._may_saturate = False
+
+    def active(self) -> Any:
+        return np.errstate(all="ignore", over="raise", under="raise")
+
+    def constant(self, number: Fraction) -> Value:
+        if max(abs(number.numerator), number.denominator) > 2**53:
+            return self.given(read([number], "a constant", 0))
+        size = abs(value := float(number))
+        return Value(np.array([value]), _rounding(size, 0.0, number.denominator, False))
+
+    def given(self, given: Given) -> Value:
+        if given.bound.size == math.inf:
+            raise Unsure
+        return Value(given.floats, given.bound)
+
+    def pi(self) -> Value:
+        return Value(np.array([np.pi]), Bound(4.0, 4 * EPSILON, 0))
+
+    def add(self, a: Value, b: Value) -> Value:
+        p, q = a.bound, b.bound
+        denominator = math.lcm(p.denominator, q.denominator)
+        bound = _rounding(p.size + q.size, p.error + q.error, denominator, p.rounded or q.rounded)
+        return Value(a.array + b.array, bound)
+
+    def multiply(self, a: Value, b: Value) -> Value:
+        return Value(a.array * b.array, _product(a.bound, b.bound))
+
+    def _signed(self, a: Value) -> tuple[Value, float]:
+        """The value with true zeros and true signs, and the least that a true non-zero entry can be."""
+        if a.bound.error and a.bound.pins_value:
+            a = Value(self.machine(a)[0], a.bound._replace(error=EPSILON * a.bound.size))
+        sizes = np.abs(a.array)
+        is_plain = a.bound.pins_value or a.bound.rounded or not a.bound.error
+        least = float(
+            np.fmin.reduce(sizes[sizes != 0] if is_plain else sizes.ravel(), initial=np.inf)
+        )
+        if least > 2 * a.bound.error:
+            return a, least - a.bound.error
+        if not a.bound.rounded:
+            raise Unsure
+        return a, 5e-324
+
+    def divide(self, a: Value, b: Value) -> Value:
+        b, least = self._signed(b)
+        denominator = 0
+        if b.bound.pins_value and a.bound.denominator:
+            tops = np.unique(np.rint(b.array[np.isfinite(b.array)] * b.bound.denominator))
+            if len(tops) <= _MAX_DIVISORS:
+                denominator = math.lcm(*(int(top) for top in tops.tolist() if top))
+        inverse = _rounding(1 / least, b.bound.error / least / least, denominator, b.bound.rounded)
+        return Value(a.array / np.where(b.array == 0, np.nan, b.array), _product(a.bound, inverse))
+
+    def whole_power(self, a: Value, count: int) -> Value:
+        if count > 2**53:
+            raise Unsure
+        return Value(a.array**count, _product_of(count, a.bound))
+
+    def _transcendental(self, array: Array, relative: float, error: float, *of: Value) -> Value:
+        self._may_saturate, size = True, largest(array)
+        rounded = any(value.bound.rounded for value in of)
+        return Value(array, _rounding(size, error + size * _growth(relative), 0, rounded))
+
+    def power(self, a: Value, b: Value) -> Value:
+        (a, least), exponent = self._signed(a), self._signed(b)[0]
+        if not (exponent.bound.pins_value or exponent.bound.rounded) and np.any(a.array < 0):
+            raise Unsure
+        logs = max(abs(math.log(least)), abs(math.log(a.bound.size))) if least < math.inf else 0.0
+        relative = (b.bound.size + b.bound.error) * a.bound.error / least + b.bound.error * logs
+        return self._transcendental(np.power(a.array, exponent.array), relative, 0.0, a, b)
+
+    def exp(self, a: Value) -> Value:
+        return self._transcendental(np.exp(a.array), a.bound.error, 0.0, a)
+
+    def log(self, a: Value) -> Value:
+        a, least = self._signed(a)
+        return self._transcendental(np.log(a.array), 0.0, a.bound.error / least, a)
+
+    def sqrt(self, a: Value) -> Value:
+        a, least = self._signed(a)
+        error = min(math.sqrt(a.bound.error), a.bound.error / math.sqrt(least))
+        return self._transcendental(np.sqrt(a.array), 0.0, error, a)
+
+    def larger(self, a: Value, b: Value) -> Value:
+        return Value(np.maximum(a.array, b.array), either(a.bound, b.bound))
+
+    def total(self, a: Value) -> Value:
+        bound = _sum_of(len(a.array), a.bound)
+        is_integer = a.bound.integer and not bound.error
+        return Value(a.array.sum(axis=0), bound._replace(integer=True) if is_integer else bound)
+
+    def product(self, a: Value) -> Value:
+        bound = _product_of(len(a.array), a.bound)
+        return Value(
+            a.array.prod(axis=0), bound._replace(integer=a.bound.integer and not bound.error)
+        )
+
+    def largest(self, a: Value) -> Value:
+        return Value(a.array.max(axis=0), a.bound)
+
+    def matmul(self, a: Value, b: Value) -> Value:
+        return Value(a.array @ b.array, _sum_of(a.array.shape[-1], _product(a.bound, b.bound)))
+
+    def mean(self, a: Value, weights: Value, rank: int) -> Value:
+        count, w = weights.array.shape[-1], weights.bound
+        spread = weights.array.reshape(weights.array.shape + (1,) * rank)
+        # The weights add up to 1, so their errors count once and not for each outcome.
+        error = a.bound.error + a.bound.size * (self._tolerance * w.rounded + EPSILON)
+        denominator, rounded = a.bound.denominator * w.denominator, a.bound.rounded or w.rounded
+        bound = _rounding(a.bound.size, error, denominator, rounded, count + 1)
+        return Value((a.array * spread).sum(axis=-1 - rank, keepdims=True), bound)
+
+    def compare(self, op: Operator, a: Value, b: Value, lenient: bool) -> Array:
+        gap, bound = self.add(a, self.negative(b))
+        if has_gaps := not np.isfinite(gap).all():
+            gap = np.where(a.array == b.array, 0.0, gap)
+        distance = np.abs(gap)
+        tied = near = distance <= bound.error
+        if not near.any():
+            truth = _TRUTHS[op][2 * (gap > 0)]
+        elif not bound.rounded:
+            if bound.error and not bound.pins_value:
+                raise Unsure
+            truth = _TRUTHS[op][np.where(tied, 1, 2 * (gap > 0))]
+        else:
+            size = np.maximum(1.0, np.maximum(np.abs(a.array), np.abs(b.array)))
+            tied = near & (distance <= self._tolerance * np.where(np.isfinite(size), size, 0.0))
+            at_face_value = self._are_draws and not (lenient and BY_SIGN[op][1])
+            if at_face_value and np.any(tied if self._may_saturate else tied & (gap != 0)):
+                raise Unsure
+            truth = _TRUTHS[op][np.where(tied, 1, 2 * (gap > 0))]
+            truth = np.where(near, np.where(truth, NEARLY_TRUE, TRUE - NEARLY_TRUE), truth)
+        return np.where(np.isnan(gap), UNKNOWN, truth) if has_gaps else truth
+
+    def indicator(self, truth: Array) -> Value:
+        self.note_event(truth)
+        return Value(np.where(truth == UNKNOWN, np.nan, truth > UNKNOWN), Bound(1.0))
+
+    def choose(self, indicator: Value, a: Value, b: Value) -> Value:
+        array = np.where(indicator.array == 1, a.array, b.array + indicator.array)
+        return Value(array, either(a.bound, b.bound))
+
+    def machine(self, a: Value) -> tuple[Array, bool]:
+        if a.bound.error and a.bound.pins_value:
+            return np.rint(a.array * a.bound.denominator) / a.bound.denominator + 0.0, True
+        if a.bound.error and not a.bound.rounded:
+            raise Unsure
+        return a.array, not a.bound.rounded
+
+    def comparable(self, values: list[Value]) -> tuple[list[Array], bool]:
+        bound = values[0].bound
+        for value in values[1:]:
+            bound = either(bound, value.bound)
+        if bound.rounded:
+            return [value.array for value in values], True
+        return [self.machine(Value(value.array, bound))[0] for value in values], False

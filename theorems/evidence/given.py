@@ -1,0 +1,145 @@
+"""Which of a world's numbers are exact, and which come from floating-point code."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from theorems.evidence.numbers import Array, Bound, small
+from theorems.support.errors import WorldError
+
+EPSILON = 2.0**-52
+#: A float is a short fraction if top × bottom, or its digits as a decimal, are below this. About
+#: one in ten million of the floats that come from a computation is one by chance.
+SHORT = 10**9
+_MAX_WHOLE = 2**53
+
+
+@lru_cache(maxsize=1 << 14)
+def short_fraction(x: float) -> Fraction | None:
+    """The whole number or short fraction of which x is the nearest float."""
+    if x.is_integer() and abs(x) <= _MAX_WHOLE:
+        return Fraction(int(x))
+    if float(digits := f"{x:.8e}") == x:
+        return Fraction(Decimal(digits))
+    top, bottom = abs(x).as_integer_ratio()
+    if bottom == 1:
+        return Fraction(int(x)) if top // (top & -top) < 1 << 20 else None
+    (p, q), (before_p, before_q) = (1, 0), (0, 1)
+    while bottom and p * q < SHORT:
+        whole, (top, bottom) = top // bottom, (bottom, top % bottom)
+        p, q, before_p, before_q = whole * p + before_p, whole * q + before_q, p, q
+        if max(p, 1) * q < SHORT and p / q == abs(x):
+            return Fraction(p if x > 0 else -p, q)
+    return None
+
+
+def to_float(number: Any) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
+
+
+@dataclass(frozen=True)
+class Given:
+    """An array as a world gives it."""
+
+    floats: Array
+    bound: Bound
+    #: The entries as they were given, where some are fractions or integers that no float holds.
+    originals: Array | None = None
+    #: A rounded entry's tolerance is relative to the larger of it and this.
+    floor: float = 1.0
+
+    def map(self, rearrange: Any) -> Given:
+        originals = None if self.originals is None else rearrange(self.originals)
+        return Given(rearrange(self.floats), self.bound, originals, self.floor)
+
+
+def read(raw: Any, name: str, tolerance: float, *, from_code: bool = False) -> Given:
+    """`from_code` says that floats are rounded results, however short they look."""
+    try:
+        array = np.asarray(raw)
+        if array.dtype.kind == "f" and isinstance(raw, list | tuple) and _is_large(array):
+            array = np.asarray(raw, dtype=object)
+        if array.dtype.kind == "c" or (array.dtype == object and any(map(_is_complex, array.flat))):
+            raise WorldError(
+                f"The value of {name} is complex, and a statement is about real numbers."
+            )
+        if array.dtype == object or (array.dtype.kind in "iu" and _is_large(array)):
+            return _of_objects(array.astype(object), tolerance, from_code)
+        floats = array.astype(float, copy=False)
+    except WorldError:
+        raise
+    except (TypeError, ValueError):
+        raise WorldError(f"The value of {name} is not an array of numbers.") from None
+    if array.dtype.kind in "biu":
+        return Given(floats, Bound(largest(floats), integer=True))
+    return Given(floats, _bound(floats, None if from_code else _denominator(floats), tolerance))
+
+
+def _is_complex(entry: Any) -> bool:
+    return isinstance(entry, complex | np.complexfloating) or getattr(entry, "is_real", 1) is False
+
+
+def _is_large(array: Array) -> bool:
+    return bool(array.size) and max(-float(array.min()), float(array.max())) >= _MAX_WHOLE
+
+
+def largest(floats: Array) -> float:
+    """The largest finite magnitude."""
+    sizes = np.abs(floats)
+    size = float(sizes.max(initial=0))
+    return size if math.isfinite(size) else float(sizes[np.isfinite(sizes)].max(initial=0))
+
+
+def _bound(floats: Array, denominator: int | None, tolerance: float) -> Bound:
+    size = largest(floats)
+    if denominator is None:
+        return Bound(size, tolerance * max(1.0, size) + EPSILON * size, 0, rounded=True)
+    is_held = denominator == 1 and size <= _MAX_WHOLE
+    return Bound(size, 0.0 if is_held else EPSILON * size + 5e-324, denominator)
+
+
+def _denominator(floats: Array) -> int | None:
+    """None if some entry is no short fraction."""
+    distinct: Any = set(floats.flat[:32].tolist())
+    if floats.size > 32 and all(
+        not math.isfinite(x) or short_fraction(x) is not None for x in distinct
+    ):
+        if np.array_equal(floats, np.rint(floats)) and largest(floats) <= _MAX_WHOLE:
+            return 1
+        distinct = np.unique(floats).tolist()
+    denominator = 1
+    for x in filter(math.isfinite, distinct):
+        if (fraction := short_fraction(x)) is None:
+            return None
+        denominator = small(math.lcm(denominator, fraction.denominator))
+    return denominator
+
+
+def _of_objects(array: Array, tolerance: float, from_code: bool) -> Given:
+    def exactly(entry: Any) -> Fraction | float:
+        if isinstance(entry, numbers.Rational):
+            return Fraction(int(entry.numerator), int(entry.denominator))
+        return Fraction(entry) if isinstance(entry, Decimal) and entry.is_finite() else float(entry)
+
+    entries = [exactly(entry) for entry in array.flat]
+    fractions = [entry for entry in entries if isinstance(entry, Fraction)]
+    others = np.array([entry for entry in entries if isinstance(entry, float)])
+    denominator = None if from_code and len(others) else _denominator(others)
+    for fraction in fractions if denominator else ():
+        denominator = small(math.lcm(denominator or 0, fraction.denominator))
+    floats = np.array(list(map(to_float, entries))).reshape(array.shape)
+    bound = _bound(floats, denominator, tolerance)
+    if any(not 1e-300 < abs(fraction) < 1e300 for fraction in fractions if fraction):
+        bound = bound._replace(size=math.inf, error=math.inf, denominator=0)
+    return Given(floats, bound, np.array(entries, dtype=object).reshape(array.shape))

@@ -1,0 +1,269 @@
+"""A formula over all numbers, decided on one exact world by z3. Only its "no such values" is believed."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import operator
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import z3
+
+from theorems.evidence.axes import TOP, Scope
+from theorems.evidence.balls import Balls
+from theorems.evidence.evaluate import Evaluator, Look
+from theorems.evidence.given import Given
+from theorems.evidence.numbers import Array, Bound, Numbers, Value
+from theorems.language import operators as ops
+from theorems.language.operators import Operator
+from theorems.language.terms import Formula, Symbol
+from theorems.support.errors import NotEvaluable, WorldError
+
+#: z3's own count of work, which is the same on every machine.
+MAX_EFFORT = 400_000
+_MAX_OPERATIONS = 20_000
+_MAX_DEGREE = 12
+
+
+def _is_known(x: Any) -> bool:
+    return not isinstance(x, z3.ExprRef)
+
+
+class Formulas(Numbers):
+    """Fractions and truth values, and z3's expressions where a variable over all numbers enters."""
+
+    def __init__(self, exact: Balls) -> None:
+        # A context of its own keeps earlier questions from changing how z3 searches.
+        self.context, self._exact, self._operations = z3.Context(), exact, 0
+        self.active = contextlib.nullcontext
+
+    def _each(self, function: Callable[..., Any], *arrays: Array) -> Array:
+        self._operations += math.prod(np.broadcast_shapes(*map(np.shape, arrays)))
+        if self._operations > _MAX_OPERATIONS:
+            raise NotEvaluable("The formula is too large for the solver.")
+        return np.frompyfunc(function, len(arrays), 1)(*arrays)
+
+    def _values(self, function: Callable[..., Any], *values: Value) -> Value:
+        return Value(self._each(function, *(value.array for value in values)))
+
+    def _reduced(self, function: Callable[..., Any], array: Array) -> Array:
+        result = array[0]
+        for row in array[1:]:
+            result = self._each(function, result, row)
+        return result
+
+    def real(self, x: Any) -> Any:
+        return z3.RealVal(str(x), self.context) if _is_known(x) else x
+
+    def _if(self, condition: Any, x: Any, y: Any) -> Any:
+        if _is_known(condition):
+            return x if condition else y
+        return z3.If(condition, self.real(x), self.real(y))
+
+    def _opaque(self, name: str, *values: Value) -> Value:
+        """What holds for every function in its place holds for this one."""
+        sorts = [z3.RealSort(self.context)] * (len(values) + 1)
+        function = z3.Function(name, *sorts)
+        return self._values(lambda *reals: function(*map(self.real, reals)), *values)
+
+    def constant(self, number: Fraction) -> Value:
+        return Value(np.array([number], dtype=object))
+
+    def given(self, given: Given) -> Value:
+        array, bound = self._exact.given(given)
+        if not bound.denominator:
+            raise NotEvaluable("The solver takes fractions alone.")
+        fractions = np.frompyfunc(lambda x: Fraction(int(x.p), int(x.q)), 1, 1)(array)
+        return Value(fractions, Bound(integer=bound.integer))
+
+    def pi(self) -> Value:
+        return Value(np.array([z3.Real("pi", self.context)], dtype=object))
+
+    def add(self, a: Value, b: Value) -> Value:
+        return self._values(_plus, a, b)
+
+    def multiply(self, a: Value, b: Value) -> Value:
+        return self._values(_times, a, b)
+
+    def divide(self, a: Value, b: Value) -> Value:
+        def quotient(x: Any, y: Any) -> Any:
+            return _times(x, 1 / y) if _is_known(y) and y else self.real(x) / self.real(y)
+
+        return self._values(quotient, a, b)
+
+    def whole_power(self, a: Value, count: int) -> Value:
+        if count > _MAX_DEGREE:
+            return self._opaque("power", a, self.constant(Fraction(count)))
+        return self._values(
+            lambda x: math.prod([x] * (count - 1), start=x) if count else Fraction(1), a
+        )
+
+    def power(self, a: Value, b: Value) -> Value:
+        (exponent, *others) = b.array.flat
+        if not others and _is_known(exponent) and exponent.denominator == 1 and exponent > 0:
+            return self.whole_power(a, int(exponent))
+        return self._opaque("power", a, b)
+
+    def exp(self, a: Value) -> Value:
+        return self._opaque("exp", a)
+
+    def log(self, a: Value) -> Value:
+        return self._opaque("log", a)
+
+    def sqrt(self, a: Value) -> Value:
+        return self._values(lambda x: self.real(x) ** self.real(Fraction(1, 2)), a)
+
+    def _larger(self, x: Any, y: Any) -> Any:
+        return self._if(x >= y, x, y)
+
+    def absolute(self, a: Value) -> Value:
+        return self._values(lambda x: self._if(x >= 0, x, -x), a)
+
+    def larger(self, a: Value, b: Value) -> Value:
+        return self._values(self._larger, a, b)
+
+    def total(self, a: Value) -> Value:
+        return Value(self._reduced(_plus, a.array))
+
+    def product(self, a: Value) -> Value:
+        return Value(self._reduced(_times, a.array))
+
+    def largest(self, a: Value) -> Value:
+        return Value(self._reduced(self._larger, a.array))
+
+    def matmul(self, a: Value, b: Value) -> Value:
+        terms = self.multiply(a.map(np.expand_dims, -1), b.map(np.expand_dims, -3))
+        return self.total(terms.map(np.moveaxis, -2, 0))
+
+    def compare(self, op: Operator, a: Value, b: Value, lenient: bool) -> Array:
+        return self._each(getattr(operator, op.name), a.array, b.array)
+
+    def indicator(self, truth: Array) -> Value:
+        return Value(self._each(lambda holds: self._if(holds, Fraction(1), Fraction(0)), truth))
+
+    def choose(self, indicator: Value, a: Value, b: Value) -> Value:
+        def chosen(i: Any, x: Any, y: Any) -> Any:
+            return self._if(i if _is_known(i) else i.arg(0), x, y)
+
+        return self._values(chosen, indicator, a, b)
+
+    def machine(self, a: Value) -> tuple[Array, bool]:
+        if not all(map(_is_known, a.array.flat)):
+            raise NotEvaluable("The solver cannot look into a table or a program.")
+        return a.array.astype(float), True
+
+    def comparable(self, values: list[Value]) -> tuple[list[Array], bool]:
+        return [self.machine(value)[0] for value in values], False
+
+    def decided(self, holds: Array) -> Array:
+        return holds.astype(object)
+
+    def both(self, a: Array, b: Array) -> Array:
+        return self._each(_both, a, b)
+
+    def denied(self, truth: Array) -> Array:
+        return self._each(lambda holds: not holds if _is_known(holds) else z3.Not(holds), truth)
+
+    def every(self, truth: Array, axes: int | tuple[int, ...]) -> Array:
+        for axis in [axes] if isinstance(axes, int) else [-1] * len(axes):
+            truth = self._reduced(_both, np.moveaxis(truth, axis, 0))
+        return truth
+
+    def for_all(self, truth: Array, listed: Value) -> Array:
+        variables = list(listed.array.flat)
+        return self._each(lambda t: t if _is_known(t) else z3.ForAll(variables, t), truth[0])
+
+
+def _plus(x: Any, y: Any) -> Any:
+    return y if _is_known(x) and not x else x if _is_known(y) and not y else x + y
+
+
+def _times(x: Any, y: Any) -> Any:
+    x, y = (y, x) if _is_known(y) else (x, y)
+    return x if _is_known(x) and not x else y if _is_known(x) and x == 1 else x * y
+
+
+def _both(x: Any, y: Any) -> Any:
+    x, y = (y, x) if _is_known(y) else (x, y)
+    return (y if x else False) if _is_known(x) else z3.And(x, y)
+
+
+class _OverAllNumbers(Look):
+    numbers: Formulas
+
+    def choices(self, variable: Symbol) -> Value:
+        if variable.over is not None and self.values.is_sampled(variable):
+            raise NotEvaluable("The solver cannot look into a test of membership.")
+        if not variable.is_unconfined:
+            return super().choices(variable)
+        unknowns = np.empty((1, *self.values.shape(variable)), dtype=object)
+        for at in np.ndindex(unknowns.shape):
+            unknowns[at] = z3.FreshReal("v", self.numbers.context)
+        return Value(unknowns)
+
+
+def _demands(
+    formula: Formula, look: Look, scope: Scope, guard: Array
+) -> Iterator[tuple[Array, Scope]]:
+    """What must hold for all values of the leading variables, which are left free."""
+    by = look.numbers
+    match formula.unpacked:
+        case ops.AND, *parts:
+            for part in parts:
+                yield from _demands(part, look, scope, guard)
+        case ops.FORALL, variable, body:
+            yield from _demands(
+                body, look, scope.binding({variable: look.choices(variable)}), guard
+            )
+        case ops.IMPLIES, condition, body:
+            yield from _demands(body, look, scope, by.both(guard, look.truth(condition, scope)))
+        case _:
+            yield by.denied(by.both(guard, by.denied(look.truth(formula, scope)))), scope
+
+
+def exception(
+    formula: Formula, evaluator: Evaluator, *, denied: bool = False
+) -> dict[Symbol, Array] | None:
+    """Nothing if the formula surely holds, or if `denied` surely fails on some outcome.
+
+    Otherwise values for its leading variables at which it may fail: none, if z3 could not tell.
+    """
+    numbers = Formulas(evaluator.exact_numbers())
+    look = _OverAllNumbers(evaluator, numbers)
+    try:
+        if denied:
+            demands = [(numbers.denied(numbers.every(look.truth(formula)[None], -1)), TOP)]
+        else:
+            demands = list(_demands(formula, look, TOP, np.array([True], dtype=object)))
+    except (WorldError, z3.Z3Exception, ZeroDivisionError):
+        return {}
+    for truth, scope in demands:
+        for holds in {t if _is_known(t) else t.get_id(): t for t in truth.flat}.values():
+            if (found := _values_against(holds, scope, numbers.context)) is not None:
+                return found
+    return None
+
+
+def _values_against(holds: Any, scope: Scope, context: z3.Context) -> dict[Symbol, Array] | None:
+    if _is_known(holds):
+        return None if holds else {}
+    solver = z3.SimpleSolver(ctx=context)
+    solver.set("rlimit", MAX_EFFORT)
+    solver.add(z3.Not(holds))
+    if (answer := solver.check()) != z3.sat:
+        return None if answer == z3.unsat else {}
+
+    def value(unknown: Any) -> Fraction:
+        found = solver.model().eval(unknown, model_completion=True)
+        return (found.approx(6) if z3.is_algebraic_value(found) else found).as_fraction()
+
+    return {
+        variable: np.frompyfunc(value, 1, 1)(bound.array.ravel()).reshape(
+            bound.array.shape[bound.array.ndim - len(variable.shape) :]
+        )
+        for variable, bound in scope.bound.items()
+        if variable.is_unconfined
+    }
