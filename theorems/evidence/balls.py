@@ -155,6 +155,12 @@ class Balls(Numbers):
             )
         return x + y
 
+    def _product(self, x: Real, y: Real) -> Real:
+        """A factor such as 1 + 10⁻³⁰⁰ hides a small term too."""
+        if type(x) is not type(y):
+            self._span = max(self._span, (x if type(x) is fmpq else y).height_bits())
+        return _times(x, y)
+
     def _may_lose_terms(self, *values: Value) -> bool:
         bounds = [value.bound for value in values]
         return not all(b.denominator for b in bounds) and not any(b.rounded for b in bounds)
@@ -167,7 +173,8 @@ class Balls(Numbers):
 
     def multiply(self, a: Value, b: Value) -> Value:
         is_plain = a.bound.denominator and b.bound.denominator
-        array = a.array * b.array if is_plain else _each(_times, a.array, b.array)
+        times = self._product if self._may_lose_terms(a, b) else _times
+        array = a.array * b.array if is_plain else _each(times, a.array, b.array)
         return self._kept_short(array, a, b)
 
     def _apply(self, function: Callable[..., Real], *values: Value) -> Value:

@@ -42,7 +42,7 @@ def check_follows(
     `existing` are the extrema over sets that are supposed to exist. Returns those that it used,
     and the terms to whose means it applied a law of probability.
     """
-    cited = [part for fact in facts for part in conjuncts(fact)]
+    cited = _detached([part for fact in facts for part in conjuncts(fact)])
     goal = And(*(part for part in conjuncts(goal) if part not in cited))
     known = [link for part in cited for link in _with_ends(part)]
     fixed = {
@@ -76,6 +76,14 @@ def check_follows(
         if any(covers(new, *pair) for pair in mentioned)
     )
     return used, averaged
+
+
+def _detached(facts: list[Formula]) -> list[Formula]:
+    """With each implication whose condition is among them, as written, replaced by what it gives."""
+    for place, fact in enumerate(facts):
+        if fact.op is ops.IMPLIES and all(part in facts for part in conjuncts(fact.args[0])):
+            return _detached([*facts[:place], *conjuncts(fact.args[1]), *facts[place + 1 :]])
+    return facts
 
 
 def _with_ends(fact: Formula) -> list[Formula]:

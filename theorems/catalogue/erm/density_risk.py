@@ -109,14 +109,19 @@ claim.near_miss(
 claim.near_miss(Eq(R_p, 0), "The truth has no risk.", simulation)
 
 # Remark
-general = claim.remark("continuous", "The same holds for densities on any space.", assumes=[])
+general = claim.remark(
+    "continuous",
+    "The same holds for densities on any space, given that g/f has a mean of at most 1. That is how "
+    " the total of g is stated here; it is not derived from an integral.",
+    assumes=[],
+)
 Z = th.Real("Z", about="an observation with the density f")
 f = th.Function("f", fixed=True, about="the true density")
 g = th.Function("g", fixed=True, about="the candidate density")
 integral = general.assume(
     "integral",
     E(g(Z) / f(Z)) <= 1,
-    "g integrates to at most 1: under the density f, the mean of g/f is the integral of g.",
+    "The mean of g/f is at most 1. If Z has the density f, it is the integral of g where f > 0.",
 )
 supported = general.assume(
     "positive-densities",

@@ -148,14 +148,49 @@ lloyd = claim.remark(
     assumes=[nearest],
 )
 start = th.Matrix("start", K, p, fixed=True, latex=r"\mu_0", about="where the algorithm starts")
+T = th.Size("T", about="the number of steps")
+t = th.Index("t", T)
+path = th.Function("path", K, p, fixed=True, latex="C", about="the centres after so many steps")
+cell = th.Vector("cell", T, below=K, latex="c", about="the cell of X in each step")
 final = lloyd.define("final", R(mu), "the risk at the centres where it ends")
+starts = lloyd.assume("starts", Eq(path(0), start), "The first centres are μ₀.")
+assigns = lloyd.assume(
+    "assigns",
+    ForAll(t, Eq(Norm2(X - path(t)[cell[t]]), loss(path(t)))),
+    "Each step gives every point to a nearest centre.",
+)
+moves = lloyd.assume(
+    "moves",
+    ForAll((t, k), Eq(E(th.Indicator(Eq(cell[t], k)) * (X - path(t + 1)[k])), 0)),
+    "It then moves each centre to the mean of its cell, unless that is empty.",
+)
+stops = lloyd.assume(
+    "stops",
+    th.And(Eq(mu, path(T)), ForAll(t, th.Implies(Eq(t + 1, T), Eq(J, cell[t])))),
+    "It ends at μ, when the last step has left the cells as they were.",
+)
 lloyd.conclude(centred, final <= R(start))
 
 
 def descent(law: impl.Finite, start: ArrayLike) -> th.World:
     fit = impl.kmeans(law.values, start, law.probabilities)
     assert fit.converged, "The algorithm did not end."
-    return clustered(fit.centres, fit.cells, law).replace(start=start, final=fit.risk)
+    centres, cells = [np.asarray(start)], []
+    while not cells or np.any(cells[-1] != fit.cells) or np.any(centres[-1] != fit.centres):
+        cells.append(np.sum((law.values[:, None] - centres[-1]) ** 2, axis=-1).argmin(axis=1))
+        step = impl.kmeans(law.values, centres[-1], law.probabilities, max_steps=1)
+        centres.append(step.centres)
+    world = clustered(fit.centres, fit.cells, law).replace(start=start, final=fit.risk)
+    return world.replace(T=len(cells), path=centres, cell=np.transpose(cells))
+
+
+def one_step(
+    before: ArrayLike, after: ArrayLike, cells: ArrayLike = (0, 0, 1, 1), **changes: ArrayLike
+) -> th.World:
+    """On the points 0, 1, 5 and 12, where the centres 2 and 12 are the best."""
+    before, after = np.c_[before], np.c_[after]
+    world = clustered(after, cells).replace(T=1, path=[before, after], cell=np.c_[list(cells)])
+    return world.replace(**{"start": before} | changes)
 
 
 rectangle = {"law": impl.Finite([[0, 0], [0, 2], [4, 0], [4, 2]]), "start": [[1, 0], [1, 2]]}
@@ -165,6 +200,27 @@ lloyd.search(
     lambda law, start: descent(law, start[:, : law.values.shape[1]]),
     law=small_laws(),
     start=th.strategies.arrays((2, 2)),
+)
+stuck = {"after": [1 / 2, 17 / 2]}
+lloyd.counterexample(
+    starts,
+    "μ₀ is the optimum, but the run starts at 0 and 6.",
+    one_step,
+    before=[0, 6],
+    **stuck,
+    start=[[2], [12]],
+)
+lloyd.counterexample(
+    assigns, "From the optimum, the point 5 is put with 12.", one_step, before=[2, 12], **stuck
+)
+lloyd.counterexample(moves, "The centres stay at 0 and 6.", one_step, before=[0, 6], after=[0, 6])
+lloyd.counterexample(
+    stops,
+    "μ is the start, 0 and 6, and not the end.",
+    one_step,
+    before=[0, 6],
+    **stuck,
+    mu=[[0], [6]],
 )
 lloyd.near_miss(
     ForAll(M, final <= R(M)),

@@ -11,7 +11,7 @@ from theorems.theory.classes import PredictorClass, risk_symbols
 ORDER = 40
 claim = th.Claim(
     "nested-classes",
-    "A larger class approximates better and deviates more",
+    "A larger class never approximates worse, and never deviates less",
     title_ja="仮説集合の大きさとトレードオフ",
     idea="""Adding predictors to a class can only improve its best member. It also adds more
     chances for an empirical risk to be far from the truth. So the approximation error and the

@@ -145,12 +145,13 @@ rare = claim.remark(
     "− (1 − q)ᴷ gives 0 for so small a q, so the formula is evaluated in logarithms.",
     assumes=[],
 )
-perfect = th.Real("perfect", fixed=True, about="the chance that one of K coins is always right")
-rare.conclude(1 - K / 2**m <= perfect * 2**m / K, perfect * 2**m / K <= 1)
-for points in (30, 60):
+perfect = 1 - (1 - 1 / 2**m) ** K
+share = rare.define("share", perfect * 2**m / K, "that chance, as a share of K/2ᵐ")
+rare.conclude(1 - K / 2**m <= share, share <= 1)
+for points in (20, 60):
     rare.exact(
         f"100 coins on {points} points.",
-        lambda m: th.World(K=100, m=m, perfect=impl.best_of_k(100, m).at_least(1)),
+        lambda m: th.World(K=100, m=m, share=impl.best_of_k(100, m).at_least(1) * 2**m / 100),
         m=points,
     )
 

@@ -7,6 +7,7 @@ import numpy as np
 import impl
 import theorems as th
 from theorems import Var
+from theorems.catalogue._shared.validated import Validated, tosses
 
 ORDER = 44
 claim = th.Fallacy(
@@ -21,8 +22,8 @@ claim = th.Fallacy(
 )
 
 # Statement
-CV = th.Real("CV", about="the cross-validated error on an i.i.d. sample")
-R = th.Real("R", about="the risk of the model fitted on that whole sample")
+cv = Validated(claim)
+CV, R = claim.define("CV", th.Mean(cv.held_out, cv.i), "the cross-validated error"), cv.R
 rho = claim.define(
     "rho", th.Cov(CV, R) / th.Sqrt(Var(CV) * Var(R)), "their correlation over samples"
 )
@@ -30,14 +31,18 @@ claim.conclude(rho >= Fraction(1, 2))
 
 
 # Evidence
-def tosses() -> th.World:
-    coin, learner, ones = impl.Finite([0, 1]), impl.LinearLearner(), np.ones((4, 1))
-    samples = coin.iid(4)
-    return th.World(
-        samples.probabilities,
-        CV=impl.cross_validate(learner, ones, samples.values, 2).error,
-        R=coin.risk(learner(ones, samples.values, [[1]])[:, 0], impl.squared_loss),
-    )
+claim.refute("Predict the mean of four coin tosses, in two folds: every sample.", tosses, K=2)
+
+# Remark
+gaussian = claim.remark(
+    "least-squares",
+    "For least squares with 20 inputs on 100 points, in ten folds, the correlation is about 0.",
+    assumes=[],
+)
+EXPERIMENT = "least squares with 20 Gaussian inputs on 100 points, on 600 stored samples"
+score = th.Real("score", about="the 10-fold error", computed=EXPERIMENT)
+truth = th.Real("truth", about="the fitted model's risk", computed=EXPERIMENT)
+gaussian.conclude(abs(th.Cov(score, truth)) <= th.Sqrt(Var(score) * Var(truth)) / 8)
 
 
 @cache
@@ -51,15 +56,10 @@ def regressions() -> tuple[Any, ...]:
 
 def stored_samples() -> th.World:
     score, risk = regressions()
-    return th.World(np.full(len(score), 1 / len(score)), CV=score, R=risk)
+    return th.World(np.full(len(score), 1 / len(score)), score=score, truth=risk)
 
 
-claim.refute("Predict the mean of four coin tosses, in two folds: every sample.", tosses)
-claim.refute(
-    "Least squares with 20 inputs on 100 points, in ten folds: 600 simulated samples, taken as "
-    "equally likely. They give the correlation a standard error of 0.04.",
-    stored_samples,
-)
+gaussian.exact("The samples, taken as equally likely: a standard error of 0.04.", stored_samples)
 
 
 @claim.figure(

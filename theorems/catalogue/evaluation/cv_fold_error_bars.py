@@ -5,6 +5,7 @@ import numpy as np
 
 import impl
 import theorems as th
+from theorems.catalogue._shared.validated import Validated, tosses
 
 ORDER = 46
 claim = th.Fallacy(
@@ -19,10 +20,10 @@ claim = th.Fallacy(
 )
 
 # Statement
-K = th.Size("K", about="the number of folds")
-k = th.Index("k", K)
-e = th.Vector("e", K, about="the mean held-out loss of each fold, on an i.i.d. sample")
-R = th.Real("R", about="the risk of the model fitted on that whole sample")
+cv = Validated(claim)
+K, k, R = cv.K, cv.k, cv.R
+fold_mean = th.Sum(cv.in_fold * cv.held_out, cv.i) * K / cv.n
+e = claim.define("e", fold_mean, "the mean held-out loss of a fold", at=k)
 CV = claim.define("CV", th.Mean(e[k], k), "the cross-validated error")
 SE = claim.define(
     "SE", th.Sqrt(th.Sum((e[k] - CV) ** 2, k) / (K * (K - 1))), "the folds' standard error"
@@ -33,32 +34,22 @@ claim.conclude(th.P(abs(CV - R) <= Fraction(49, 25) * SE) >= Fraction(19, 20))
 LINEAR = impl.GaussianLinear(np.ones(10))
 
 
-def error_bars(
-    probability: np.ndarray | None, X: np.ndarray, y: np.ndarray, K: int, risk: np.ndarray
-) -> th.World:
-    result = impl.cross_validate(impl.LinearLearner(), X, y, K)
-    folds = result.losses.reshape(len(y), K, -1).mean(axis=2)
-    spread = folds.std(axis=1, ddof=1) / np.sqrt(K)
-    return th.World(probability, K=K, e=folds, CV=result.error, SE=spread, R=risk)
-
-
 def regressions(rng: np.random.Generator, size: int) -> th.World:
     X, y = LINEAR.sample(rng, size, 50)
-    return error_bars(None, X, y, 5, LINEAR.risk(impl.least_squares(X, y)))
-
-
-def tosses() -> th.World:
-    coin = impl.Finite([0, 1])
-    samples = coin.iid(4)
-    risk = coin.risk(samples.values.mean(axis=1), impl.squared_loss)
-    return error_bars(samples.probabilities, np.ones((4, 1)), samples.values, 4, risk)
+    result = impl.cross_validate(impl.LinearLearner(), X, y, 5)
+    folds, risk = (
+        result.losses.reshape(size, 5, -1).mean(axis=2),
+        LINEAR.risk(impl.least_squares(X, y)),
+    )
+    spread = folds.std(axis=1, ddof=1) / np.sqrt(5)
+    return th.World(n=50, K=5, fold=impl.kfold(50, 5), e=folds, CV=result.error, SE=spread, R=risk)
 
 
 claim.refute(
     "Least squares with 10 inputs on 50 points, in five folds.",
     th.Simulation(regressions, resolution=0.02, bounds=(-0.95, 0.05), chunk=1024),
 )
-claim.refute("Predict the mean of four coin tosses, leaving one out: every sample.", tosses)
+claim.refute("Predict the mean of four coin tosses, leaving one out: every sample.", tosses, K=4)
 
 
 @claim.figure(

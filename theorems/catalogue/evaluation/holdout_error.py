@@ -202,17 +202,20 @@ enough.exact("Hoeffding's size.", planned, margin=0.45, delta=0.05, method="hoef
 
 least = claim.remark(
     "least-size",
-    "For 0-1 loss of known risk, the exact tail gives the test size below which δ is exceeded.",
+    "For 0-1 loss of known risk, the exact tail gives the least size from which the tail stays at "
+    "most δ. The tail is not monotone: at risk 0.3 and ε = δ = 0.05 that size is 341, though 315 "
+    "already passes.",
     assumes=[],
 )
-q = th.Function("q", fixed=True, about="the exact tail, or a bound on it, at each test size")
+q = th.Function("q", fixed=True, about="the tail at each test size", computed="impl.holdout_tail")
+size = th.Real("size", fixed=True, about="the planned size", computed="impl.holdout_size")
 extra = th.Variable("k")
-least.conclude(ForAll(extra, Implies(extra >= 0, q(m + extra) <= delta)), q(m - 1) > delta)
+least.conclude(ForAll(extra, Implies(extra >= 0, q(size + extra) <= delta)), q(size - 1) > delta)
 
 
 def planning(method: str, margin: float = 0.05, delta: float = 0.05, **risk: Any) -> th.World:
     return th.World(
-        m=impl.holdout_size(margin, delta, method, **risk),
+        size=impl.holdout_size(margin, delta, method, **risk),
         delta=delta,
         k=np.arange(40),
         q=np.vectorize(lambda size: impl.holdout_tail(int(size), margin, method, **risk)),

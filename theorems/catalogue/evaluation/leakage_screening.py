@@ -113,7 +113,7 @@ def validation(
         fold=folds,
         x=lambda code: law.decode(code).X,
         y=lambda code: law.decode(code).y,
-        h=lambda classifier, corner: classifier // 4**corner % 4,
+        h=lambda classifier, corner: classifier // 4**corner % 4 % law.table.shape[1],
         A=train,
         f_hat=np.stack([(train_on_kept if leak else train)(part) for part in seen], axis=1),
         g=[0, 1, 4, 17, 85],
@@ -193,8 +193,9 @@ leak = claim.remark(
     "the features are ranked by absolute correlation.",
     assumes=[],
 )
-signed = th.Real("signed", about="the error after screening all rows by correlation")
-absolute = th.Real("absolute", about="the error after screening all rows by absolute correlation")
+PIPELINE = "5-fold 1-NN on 50 points, after keeping 100 of 5,000 noise features on all rows by"
+signed = th.Real("signed", about="an error", computed=f"{PIPELINE} correlation")
+absolute = th.Real("absolute", about="an error", computed=f"{PIPELINE} absolute correlation")
 leak.conclude(E(signed) < Fraction(3, 10), E(absolute) < Fraction(3, 10))
 
 
@@ -218,8 +219,9 @@ p = th.Size("p", about="the number of features")
 k = th.Index("k", p)
 F = th.Matrix("F", p, n, about="each feature's values, less their mean")
 u = th.Vector("u", n, about="the labels, less their mean")
-top = th.Real("top", below=p, about="the first feature by correlation")
-strongest = th.Real("strongest", below=p, about="the first feature by absolute correlation")
+SCREENED = {"below": p, "computed": "impl.screen_features, on F and u"}
+top = th.Real("top", about="the first feature by correlation", **SCREENED)
+strongest = th.Real("strongest", about="the first feature by absolute correlation", **SCREENED)
 rho = ranking.define(
     "rho", F[k] @ u / th.Sqrt(th.Norm2(F[k]) * th.Norm2(u)), "a feature's correlation", at=k
 )

@@ -86,14 +86,15 @@ any_inputs = Eq(excess, Norm2(beta) - beta @ E(P) @ beta + sigma2 * E(gain))
 parts = proof.step(
     any_inputs, "So far the inputs may have any law.", by=[split, pythagoras.expected()]
 )
+gaussian_fit = And(gaussian.formula, shortest.formula)
 isotropic = proof.trust(
-    Eq(E(P), th.Min(n, p) / p * Identity(p)),
+    Implies(gaussian_fit, Eq(E(P), th.Min(n, p) / p * Identity(p))),
     "Gaussian inputs have rank min(n, p) and a law that no rotation changes.",
 )
 wishart = proof.trust(
     And(
-        Implies(p <= n - 2, Eq(E(gain), p / (n - p - 1))),
-        Implies(p >= n + 2, Eq(E(gain), n / (p - n - 1))),
+        Implies(And(gaussian_fit, p <= n - 2), Eq(E(gain), p / (n - p - 1))),
+        Implies(And(gaussian_fit, p >= n + 2), Eq(E(gain), n / (p - n - 1))),
     ),
     "The gain is the trace of an inverse Wishart matrix: min(n, p) terms, each 1/χ² with "
     "|n − p| + 1 degrees of freedom.",
@@ -101,9 +102,12 @@ wishart = proof.trust(
 averaged = proof.step(
     Eq(excess, Norm2(beta) * (1 - th.Min(n, p) / p) + sigma2 * E(gain)),
     "On average the inputs span the share min(n, p)/p of β.",
-    by=[parts, isotropic],
+    by=[parts, isotropic, gaussian, shortest],
 )
-proof.qed("Take the two sides of the peak in turn.", by=[averaged, wishart, curve, away])
+proof.qed(
+    "Take the two sides of the peak in turn.",
+    by=[averaged, wishart, curve, away, gaussian, shortest],
+)
 
 
 # Evidence
@@ -186,17 +190,18 @@ peak = claim.remark(
     assumes=[gaussian, shortest, white],
 )
 c = th.Variable("c")
-peak.assume("at-the-peak", And(n - 1 <= p, p <= n + 1), "p and n differ by at most 1.")
+near = peak.assume("at-the-peak", And(n - 1 <= p, p <= n + 1), "p and n differ by at most 1.")
 noisy = peak.assume("noisy", sigma2 > 0, "There is noise.")
 capped = ForAll(c, Implies(c > 0, E(th.Min(gain, c)) >= th.Log(1 + 2 * c) / 2))
 unbounded = ForAll(c, Implies(c > 0, excess >= sigma2 * th.Log(1 + 2 * c) / 2))
 peak.conclude(capped, unbounded)
 proof = peak.proof()
-tail = proof.trust(
-    capped,
+heavy = proof.trust(
+    Implies(And(gaussian_fit, near.formula), capped),
     "The gain is at least 1/χ² with at most 2 degrees of freedom, which exceeds t with "
     "probability at least 1 − exp(−1/(2t)) ≥ 1/(1 + 2t); integrate from 0 to c.",
 )
+tail = proof.step(capped, "Its conditions hold here.", by=[heavy, gaussian, shortest, near])
 lower = proof.step(ForAll(c, th.Min(gain, c) <= gain), "A cap only lowers the gain.")
 missed = proof.step(Norm2(beta - P @ beta) >= 0, "The missed part of β adds to the risk.")
 proof.qed("So does the noise.", by=[tail, lower.expected(), missed.expected(), split, noisy])
@@ -218,7 +223,8 @@ peak.simulate(
 
 shape = claim.remark(
     "no-u-shape",
-    "With ‖β‖² < (n − 1)σ², the curve rises before the peak and falls after it.",
+    "With ‖β‖² < (n − 1)σ², the curve is higher at n − 2 features than at 1, and higher at n + 2 "
+    "than at 2n + 1. It need not fall all the way: after the peak it may dip and rise again.",
     assumes=[],
 )
 large = shape.assume("four-points", n >= 4, "There are at least four points.")

@@ -1,3 +1,4 @@
+import math
 from fractions import Fraction
 from typing import Any
 
@@ -14,7 +15,7 @@ from theorems.theory.linear import Noise
 ORDER = 40
 claim = th.Claim(
     "polynomial-degree",
-    "A higher degree always fits better, and predicts better only if it removes enough bias",
+    "A higher degree never fits worse, and predicts better only if it removes enough bias",
     number="1.19",
     title_ja="多項式の次数と過学習",
     idea="""Each further power of x removes some bias and fits one more direction of the noise. Both
@@ -159,6 +160,19 @@ x = th.Vector("x", 20, fixed=True, about="the inputs")
 mu = th.Vector("mu", 20, fixed=True, about="the sine at the inputs")
 Q = th.Matrix("Q", 20, 20, fixed=True, about="the polynomials at the inputs, a degree to a column")
 NOISE = Fraction(9, 100)
+
+
+def near_sine(value: th.Term, at: th.Term) -> th.Formula:
+    """Within 0.001 of the Taylor polynomial of sin 2πx about ½, as the sine is on [0, 1]."""
+    z = th.pi * (1 - 2 * at)
+    taylor = sum(Fraction((-1) ** (j // 2), math.factorial(j)) * z**j for j in range(3, 12, 2))
+    return abs(value - z - taylor) <= Fraction(1, 1000)
+
+
+GRID = "grid", ForAll(t, Eq(x[t], (2 * t + 1) / 40)), "The inputs are (t + ½)/20."
+NEAR = "The means are sin 2πx, or anything else within 0.001 of its Taylor polynomial about ½."
+spaced = table.assume(*GRID)
+sine_means = table.assume("sine", ForAll(t, near_sine(mu[t], x[t])), NEAR)
 table.assume(
     "orthonormal-polynomials",
     And(
@@ -193,6 +207,16 @@ def every_degree() -> th.World:
 
 
 table.example("The whole table.", every_degree)
+table.counterexample(
+    spaced,
+    "The inputs fill only [0, 1/20], where the sine is nearly straight.",
+    lambda: th.World(x=INPUTS / 20, mu=sine(INPUTS / 20), Q=impl.polynomial_basis(INPUTS, 19)),
+)
+table.counterexample(
+    sine_means,
+    "The means are all 0.",
+    lambda: th.World(x=INPUTS, mu=0 * SINE, Q=impl.polynomial_basis(INPUTS, 19)),
+)
 table.near_miss(ForAll(d, test[5] <= test[d]), "Degree 5 is best.", every_degree)
 
 between = claim.remark(
@@ -208,6 +232,16 @@ L = between.define("L", th.Product(factor, k), "each response's weight in the fi
 risk = between.define(
     "risk", NOISE + E((L @ mu - mu_new) ** 2) + NOISE * E(Norm2(L)), "noise, bias and variance"
 )
+r = th.Index("r", 38)
+spaced = between.assume(*GRID)
+sine_means = between.assume(
+    "sine", And(ForAll(t, near_sine(mu[t], x[t])), near_sine(mu_new, X)), NEAR
+)
+uniform = between.assume(
+    "uniform-input",
+    ForAll(r, Eq(E(X ** (r + 1)), 1 / (r + 2))),
+    "X is uniform on [0, 1], or has the same first 38 moments: the variance has that degree.",
+)
 between.conclude(risk > 1_950_000, risk < 2_050_000)
 
 
@@ -219,6 +253,18 @@ def uniform_input() -> th.World:
 
 
 between.example("Gauss's rule on 24 nodes, which is exact for the variance.", uniform_input)
+CHEBYSHEV = (1 - np.cos(np.pi * INPUTS)) / 2
+between.counterexample(
+    spaced,
+    "Chebyshev's inputs crowd towards the ends, and tame the swings.",
+    lambda: uniform_input().replace(x=CHEBYSHEV, mu=sine(CHEBYSHEV), L=None),
+)
+between.counterexample(
+    sine_means, "The mean at X is 1,000.", lambda: uniform_input().replace(mu_new=np.full(24, 1000))
+)
+between.counterexample(
+    uniform, "X is always ½.", lambda: th.World(x=INPUTS, mu=SINE, X=1 / 2, mu_new=0)
+)
 
 
 @claim.figure(

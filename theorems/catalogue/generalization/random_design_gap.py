@@ -224,11 +224,12 @@ gaussian = normal.assume(
 enough = normal.assume("enough-points", n >= p + 2, "There are at least p + 2 points.")
 normal.conclude(Eq(gap, formula))
 proof = normal.proof()
+conditions = [gaussian, enough, full_rank, fresh_inputs]
 wishart = proof.trust(
-    Eq(E(spread), n * p / (n - p - 1)),
+    th.Implies(And(*(each.formula for each in conditions)), Eq(E(spread), n * p / (n - p - 1))),
     "The mean of an inverse Wishart matrix: G has mean Σ⁻¹/(n − p − 1), and X′ᵀX′ has mean nΣ.",
 )
-proof.qed("Put that into the exact gap.", by=[exact, wishart, formula, enough])
+proof.qed("Put that into the exact gap.", by=[exact, wishart, formula, *conditions])
 simulation = normal.simulate(
     "20 points with four correlated features and σ = 1, where the gap is 7/15.",
     gaussian_inputs,

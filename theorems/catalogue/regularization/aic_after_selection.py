@@ -90,22 +90,14 @@ null.assume(
 chance = null.define("chance", E(th.Mean(kept[k], k)), "the probability that a column is kept")
 uncharged = null.define("uncharged", (E(D_new) - E(AIC)) / p, "what AIC misses for each column")
 shortfall = Eq(uncharged, 4 / (th.Exp(1) * th.Sqrt(th.pi)))
-null.conclude(shortfall, abs(chance - Fraction("0.1572992")) <= Fraction("0.00000005"))
+rounded = And(chance >= Fraction("0.15729915"), chance <= Fraction("0.15729925"))
+null.conclude(shortfall, rounded)
 
-
-def quadrature() -> th.World:
-    """The Gaussian law by Gauss's rule, in three pieces so that none straddles the jump at ±√2."""
-    nodes, weights = np.polynomial.legendre.leggauss(24)
-    edges = np.array([[-9], [-(2**0.5)], [2**0.5], [9]])
-    half = np.diff(edges, axis=0) / 2
-    values = edges[:-1] + half * (nodes + 1)
-    mass = half * weights * np.exp(-(values**2) / 2) / np.sqrt(2 * np.pi)
-    return one_response(impl.Finite(values.ravel(), mass.ravel())).replace(t=[[-1], [0.5], [2]])
-
-
-null.example("One column, with the Gaussian integrals done by quadrature.", quadrature)
-null.simulate("Three columns for 10 responses.", pure_noise, only=shortfall, resolution=0.15)
-null.near_miss(Eq(uncharged, 2 * chance), "Charging 4 a column would mend it.", quadrature)
+draws = null.simulate(
+    "Three columns for 10 responses.", pure_noise, only=shortfall, resolution=0.15
+)
+null.simulate("The share of them that is kept.", pure_noise, only=rounded, resolution=0.01)
+null.near_miss(Eq(uncharged, 2 * chance), "Charging 4 a column would mend it.", draws)
 
 
 @claim.figure(

@@ -20,7 +20,7 @@ claim = th.Claim(
 )
 
 # Statement
-gamma = th.Real("gamma", fixed=True, about="the exponent")
+gamma = th.Real("gamma", fixed=True, about="the exponent: positive for a bridge, but any will do")
 s = th.Real("s", fixed=True, about="the step")
 prox = th.Function("prox", fixed=True, about="the proximal map")
 a, b, t = th.Variable("a"), th.Variable("b"), th.Variable("t")

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 import theorems as th
 from impl import penalties as pen
 from impl.penalties import L1, Penalty, Ridge
-from theorems import And, Eq, Exists, ForAll, Implies
+from theorems import And, Eq, Exists, ForAll, Implies, In
 from theorems.catalogue._shared.proximal import neighbours
 from theorems.theory.convexity import below_chord
 
@@ -20,78 +20,92 @@ claim = th.Claim(
     idea="""The conjugate is the best profit at the prices v, when the function is the cost. With
     two costs, share the prices between them and let each choose its own point. That freedom can
     only raise the profit. For convex costs some way of sharing makes both choose the same point,
-    and then nothing is gained. Sums of more terms follow by adding one at a time.""",
+    and then nothing is gained. Sums of more terms follow by adding one at a time. A conjugate
+    may be +∞, so the statement speaks of the numbers that bound it.""",
 )
 
 # Statement
 p = th.Size("p", about="the number of coefficients")
-X = th.Set("X", latex=r"\mathbb{R}^p", about="all points")
-U = th.Set("U", latex=r"\mathbb{R}^p", about="all slopes")
-x, y, u = th.Variable("x", p, over=X), th.Variable("y", p, over=X), th.Variable("u", p, over=U)
-w, t = th.Variable("w", p), th.Variable("t")
-f = th.Function("f", fixed=True, about="a function, whose values may be +∞")
+X = th.Set("X", about="the domain of f, outside which it counts as +∞")
+Y = th.Set("Y", about="the domain of g")
+x, x2 = th.Variable("x", p, over=X), th.Variable("x2", p, over=X, latex="x'")
+y, y2 = th.Variable("y", p, over=Y), th.Variable("y2", p, over=Y, latex="y'")
+u, t = th.Variable("u", p, about="the share of the slope that f takes"), th.Variable("t")
+r, s = th.Variable("r", about="a bound on f*(u)"), th.Variable("s", about="one on g*(v − u)")
+f = th.Function("f", fixed=True, about="a function")
 g = th.Function("g", fixed=True, about="another")
 v = th.Vector("v", p, fixed=True, about="a slope")
 x0 = th.Vector("x0", p, fixed=True, about="a point of both domains")
-infinity = th.Real("infinity", fixed=True, latex=r"\infty", about="the value outside a domain")
 
-f_star = claim.define("f_star", th.Sup(w @ x - f(x), x), "the conjugate of f", of=w)
-g_star = claim.define("g_star", th.Sup(w @ y - g(y), y), "the conjugate of g", of=w)
+
+def profit(point: th.Term) -> th.Term:
+    return v @ point - f(point) - g(point)
+
+
 joint = claim.define(
-    "joint", th.Sup(v @ x - f(x) - g(x), x), "the conjugate of the sum", latex="(f+g)^*(v)"
-)
-shared = claim.define(
-    "shared",
-    th.Inf(f_star(u) + g_star(v - u), u),
-    "the infimal convolution of the conjugates",
-    latex=r"(f^*\square{}g^*)(v)",
+    "joint",
+    th.Sup(th.Cases((profit(x), In(x, Y)), otherwise=profit(x0)), x),
+    "the conjugate of the sum: the best profit in both domains",
+    latex="(f+g)^*(v)",
 )
 
 
-def is_convex(h: th.Term) -> th.Formula:
-    return ForAll((x, y, t), Implies(And(t > 0, t < 1), below_chord(h, x, y, t)))
+def is_convex(h: th.Term, domain: th.Term, a: th.Term, b: th.Term) -> th.Formula:
+    chord = And(In(t * a + (1 - t) * b, domain), below_chord(h, a, b, t))
+    return ForAll((a, b, t), Implies(And(t > 0, t < 1), chord))
 
 
-def surrounds(h: th.Term) -> th.Formula:
-    beyond = Exists(t, And(t > 0, h(x0 + t * (x0 - x)) < infinity))
-    return And(h(x0) < infinity, ForAll(x, Implies(h(x) < infinity, beyond)))
+def surrounds(domain: th.Term, a: th.Term) -> th.Formula:
+    return And(In(x0, domain), ForAll(a, Exists(t, And(t > 0, In(x0 + t * (x0 - a), domain)))))
 
 
-convex = claim.assume("convex", And(is_convex(f), is_convex(g)), "Both functions are convex.")
+def bounded(of_f: th.Term, by: th.Term, of_g: th.Term, and_by: th.Term) -> th.Formula:
+    """The conjugates at these two slopes are at most these two numbers."""
+    return And(ForAll(x, of_f @ x - f(x) <= by), ForAll(y, of_g @ y - g(y) <= and_by))
+
+
+both_convex = And(is_convex(f, X, x, x2), is_convex(g, Y, y, y2))
+meet = And(surrounds(X, x), surrounds(Y, y))
+convex = claim.assume("convex", both_convex, "Both functions are convex, on convex domains.")
 interiors = claim.assume(
     "interiors-meet",
-    And(surrounds(f), surrounds(g)),
+    meet,
     "The domains' relative interiors meet: in each domain, a segment to x₀ can go on beyond it.",
 )
-claim.conclude(Eq(joint, shared))
+never_less = ForAll((u, r, s), Implies(bounded(u, r, v - u, s), joint <= r + s))
+attained = Exists((u, r), bounded(u, r, v - u, joint - r))
+claim.conclude(never_less, attained)
 
 # Proof
 proof = claim.proof()
-young = proof.trust(
-    ForAll((w, x), And(w @ x - f(x) <= f_star(w), w @ x - g(x) <= g_star(w))),
-    "The Fenchel–Young inequality: a supremum bounds each of its terms, even where it is infinite.",
+in_both = proof.step(And(In(x0, X), In(x0, Y)), "The domains share a point.", by=[interiors])
+added = proof.step(
+    ForAll((u, r, s, x), Implies(And(bounded(u, r, v - u, s), In(x, Y)), profit(x) <= r + s)),
+    "At a point of both domains, add the two bounds.",
 )
-any_share = proof.step(
-    ForAll(u, joint <= f_star(u) + g_star(v - u)),
-    "Add the two, and take the supremum over the point.",
-    by=[young.at(u), young.at(v - u), joint],
+weak = proof.step(
+    never_less,
+    "Take the supremum over the point. So one half needs no convexity.",
+    by=[added, added.at(u, r, s, x0), in_both, joint],
 )
-weak = proof.step(joint <= shared, "So one half needs no assumption.", by=[any_share, shared])
 plane = proof.trust(
-    Exists(u, f_star(u) + g_star(v - u) <= joint),
+    Implies(And(both_convex, meet), attained),
     "The separation theorem: where the relative interiors of the domains meet, an affine function "
     "fits between the convex f and the concave function below it, vᵀx − g(x) − (f + g)*(v). "
     "Take its slope.",
 )
-proof.qed("So that slope shares v at no gain.", by=[weak, plane, shared])
+proof.qed("So that slope shares v at no gain.", by=[weak, plane, convex, interiors])
 
 
 # Evidence
-def world(f: Any, g: Any, v: ArrayLike, points: np.ndarray, slopes: np.ndarray) -> th.World:
-    zero = np.zeros(len(v))
-    return th.World(
-        p=len(v), f=f, g=g, v=v, X=points, U=slopes, x0=zero, t=[1 / 4, 1 / 2], infinity=np.inf
-    )
+def everywhere(b: np.ndarray) -> np.ndarray:
+    return np.full(b.shape[:-1], True)
+
+
+def world(f: Any, g: Any, v: ArrayLike, points: np.ndarray) -> th.World:
+    """Both domains are the whole space, tried at these points."""
+    functions = th.World(p=len(v), f=f, g=g, v=v, x0=np.zeros(len(v)), t=[1 / 4, 1 / 2])
+    return functions.replace(X=everywhere, Y=everywhere, x=points, x2=points, y=points, y2=points)
 
 
 def meeting(f: Penalty, g: Penalty, start: ArrayLike, gradient: Callable[..., Any]) -> th.World:
@@ -99,9 +113,8 @@ def meeting(f: Penalty, g: Penalty, start: ArrayLike, gradient: Callable[..., An
     point = f.prox(start, 1)
     slope = start - point
     v = slope + gradient(point)
-    around = np.vstack([0 * v, neighbours(0 * v, 1 / 2)])
-    return world(f, g, v, point + around, slope + around).replace(
-        joint=(f + g).conjugate(v), shared=f.conjugate(slope) + g.conjugate(v - slope)
+    return world(f, g, v, np.vstack([point, neighbours(point, 1 / 2)])).replace(
+        joint=(f + g).conjugate(v), u=[slope], r=[f.conjugate(slope)], s=[g.conjugate(v - slope)]
     )
 
 
@@ -142,27 +155,31 @@ for penalty, name in [
         )
 
 GRID = np.arange(-4.0, 5)[:, None]
+SHARES = {"u": GRID, "r": [-1, 0, 1], "s": [-1, 0, 1]}
 
 
-def only_zero(b: np.ndarray) -> np.ndarray:
-    return np.where(b[..., 0] == 0, 0, np.inf)
-
-
-def step_down(b: np.ndarray) -> np.ndarray:
-    return np.select([b[..., 0] < 0, b[..., 0] == 0], [np.inf, 1], 0)
+def touching() -> th.World:
+    """At any slope, g's profit nears 0 as the point does. So the points go close to 0."""
+    points = [[0], [1 / 64], [1], [4]]
+    step_down = world(lambda b: 0 * b[..., 0], lambda b: 1.0 * (b[..., 0] == 0), [0], GRID)
+    return step_down.replace(
+        X=[[0]], x=None, x2=None, Y=lambda b: b[..., 0] >= 0, y=points, y2=points, **SHARES
+    )
 
 
 claim.counterexample(
-    convex, "L0 + x² at v = 2 gives 0 against 1.", lambda: world(pen.L0(), Ridge(), [2], GRID, GRID)
+    convex,
+    "L0 + x² at v = 2 gives 0 against 1: the conjugate of L0 is finite only at 0.",
+    lambda: world(pen.L0(), Ridge(), [2], GRID).replace(**SHARES),
 )
 claim.counterexample(
     interiors,
     "f is finite only at 0, and g is ∞ below 0, 1 at 0 and 0 above. That gives −1 against 0: "
     "f* is 0 everywhere, and g* is never negative.",
-    lambda: world(only_zero, step_down, [0], GRID, GRID[:5]),
+    touching,
 )
-claim.near_miss(Eq(joint, f_star(v) + g_star(v)), "The conjugates add up.", net)
-claim.near_miss(Eq(joint, f_star(v / 2) + g_star(v / 2)), "Equal shares will do.", net)
+claim.near_miss(Exists(r, bounded(v, r, v, joint - r)), "The conjugates add up.", net)
+claim.near_miss(Exists(r, bounded(v / 2, r, v / 2, joint - r)), "Equal shares will do.", net)
 
 # Remark
 ball = claim.remark(
@@ -172,6 +189,7 @@ ball = claim.remark(
 )
 b = th.Variable("b", p, about="any point")
 c = th.Real("c", fixed=True, about="the conjugate of f at v")
+infinity = th.Real("infinity", fixed=True, latex=r"\infty", about="the value outside a domain")
 scales = ball.assume(
     "homogeneous",
     ForAll((b, t), Implies(t > 0, Eq(f(t * b), t * f(b)))),

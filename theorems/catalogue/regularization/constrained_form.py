@@ -174,18 +174,17 @@ def in_diamond(X: np.ndarray, y: np.ndarray, lam: int) -> th.World:
     return problem(risk, lasso, lasso(fit), fit, points, [lam])
 
 
-def three_points(positions: Any) -> th.World:
-    """On a line, the pairs (error, penalty) are (2, 0), (3/2, 1) and (0, 2) at three positions."""
-
-    def through(*values: Any) -> Callable[..., Any]:
-        return lambda b: np.interp(b[..., 0], positions, values)
-
-    return problem(through(2, 3 / 2, 0), through(0, 1, 2), 1, [positions[1]], positions, WEIGHTS)
+def three_points(risk: Callable[..., Any], penalty: Callable[..., Any], middle: float) -> th.World:
+    """The pairs (error, penalty) are (2, 0), (3/2, 1) and (0, 2) at 0, the middle and 2."""
+    on_line = (lambda b: risk(b[..., 0]), lambda b: penalty(b[..., 0]))
+    return problem(*on_line, 1, [middle], [0, middle, 2], WEIGHTS)
 
 
 def towards_one(budget: float, fit: float) -> th.World:
-    points = [0, 1 / 16, 1 / 4, 1 / 2, 3 / 4, 1, 2]
-    return problem(distance_to(1), penalties.Ridge(), budget, [fit], points, WEIGHTS)
+    """Every number is a rival: against finitely many, an extreme weight can pick 0 or 1."""
+    points = np.array([0, 1 / 16, 1 / 4, 1 / 2, 3 / 4, 1, 2])[:, None]
+    world = problem(distance_to(1), penalties.Ridge(), budget, [fit], points, WEIGHTS)
+    return world.replace(F=lambda b: np.full(b.shape[:-1], True), f=points, g=points)
 
 
 WEIGHTS = np.arange(33) / 4
@@ -211,14 +210,14 @@ claim.exact(
 claim.counterexample(
     convex_risk,
     "A concave risk gives (error, penalty) of (2, 0), (3/2, 1) and (0, 2). No λ picks the middle.",
-    three_points,
-    positions=[0, 1, 2],
+    lambda: three_points(lambda w: 2 - w**2 / 2, abs, 1),
 )
 claim.counterexample(
     convex_penalty,
-    "A concave penalty gives the same three pairs.",
-    three_points,
-    positions=[0, 1 / 2, 2],
+    "The risk |2 − w| and a penalty that is concave in |w| give the same three pairs.",
+    lambda: three_points(
+        lambda w: abs(2 - w), lambda w: np.minimum(2 * abs(w), (2 * abs(w) + 2) / 3), 1 / 2
+    ),
 )
 claim.counterexample(
     slater, "No λ picks w = 0 for (w − 1)² subject to w² ≤ 0.", towards_one, budget=0, fit=0
@@ -235,7 +234,7 @@ claim.near_miss(
     fit=1,
 )
 
-# Remarks. The counterexamples try some weights; these cover all of them.
+# Remarks. The counterexamples hold at every weight but try only some. These cover the rest.
 dent = claim.remark(
     "dent", "At every weight, (2, 0) or (0, 2) beats the pair (3/2, 1) by at least 1/2.", assumes=[]
 )

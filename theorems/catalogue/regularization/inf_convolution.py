@@ -86,7 +86,7 @@ M = th.Matrix("M", q, r, fixed=True, about="the matrix to be split")
 S = th.Matrix("S", q, r, fixed=True, about="the part that pays L1")
 G = th.Matrix("G", q, r, fixed=True, about="a slope that both penalties share")
 B = th.Variable("B", q, r, about="any matrix")
-T = th.Function("T", fixed=True, about="the trace norm")
+T = th.Function("T", fixed=True, about="the trace norm, or any function that meets the assumptions")
 
 
 def entries(X: th.Term) -> th.Term:
@@ -172,16 +172,19 @@ heavy = claim.remark(
 least = heavy.define("least", price(S), "the infimal convolution at M")
 at_least_one = heavy.assume("weight-at-least-one", w >= 1, "The weight is at least 1.")
 best = heavy.assume("cheapest-split", minimises(price, S, B), "No split is cheaper.")
+triangle = heavy.assume(
+    "triangle-inequality",
+    ForAll(B, T(M) <= T(B) + T(M - B)),
+    "Like any norm, T gains nothing by splitting M.",
+)
+single = heavy.assume(
+    "below-l1",
+    ForAll(B, T(B) <= entries(B)),
+    "T is at most L1. The trace norm is, since on a matrix with one entry it is that entry's size.",
+)
 heavy.conclude(Eq(least, T(M)))
 
 proof = heavy.proof()
-triangle = proof.trust(
-    ForAll(B, T(M) <= T(B) + T(M - B)), "The triangle inequality for the trace norm."
-)
-single = proof.trust(
-    ForAll(B, T(B) <= entries(B)),
-    "The triangle inequality again: a matrix with one entry has its size as its trace norm.",
-)
 no_gain = proof.step(
     T(M) <= least,
     "The weight is at least 1, so whatever L1 takes, the trace norm would have taken for no more.",
@@ -194,6 +197,18 @@ heavy.exact("A 2 × 3 matrix at weight 3/2.", convolved, M=[[3, 0, 1], [-1, 2, 0
 heavy.counterexample(at_least_one, "At weight 1/2, L1 takes the matrix 2 for 1.", convolved, **one)
 heavy.counterexample(
     best, "Give all of (3, 4) to L1.", matrix_split, M=[[3, 4]], w=1, part=[[3, 4]]
+)
+heavy.counterexample(
+    triangle,
+    "With T(x) = min(|x|, x²), halving the matrix 1 costs 3/4.",
+    lambda: matrix_split([[1]], 1, part=np.array([[1 / 2]])).replace(
+        T=lambda X: np.minimum(abs(X), X**2)[..., 0, 0]
+    ),
+)
+heavy.counterexample(
+    single,
+    "With T(x) = 2|x|, L1 takes the matrix 1 for half the price.",
+    lambda: matrix_split([[1]], 1, part=np.array([[1]])).replace(T=lambda X: 2 * abs(X[..., 0, 0])),
 )
 heavy.near_miss(Eq(least, entries(M)), "It is just L1.", convolved, M=[[3, 4]], w=1)
 

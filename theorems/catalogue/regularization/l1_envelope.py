@@ -153,10 +153,11 @@ proof.qed("These are the three parts.", by=[l1_convex, l1_is_below, none])
 
 # Evidence
 def on_grid(g: Any, p: int = 2, values: ArrayLike = (-1, -1 / 2, 0, 1 / 4, 1)) -> th.World:
-    """A grid stands for the box."""
-    grid = impl.Finite(values).iid(p).values
-    return th.World(
-        p=p, B=grid, a=grid, b=grid, t=[1 / 4, 1 / 2], g=g, L0=penalties.L0(), L1=penalties.L1()
+    """The box reaches as far as the values do, and is tried on their grid."""
+    grid, radius = impl.Finite(values).iid(p).values, np.max(values)
+    world = th.World(p=p, g=g, L0=penalties.L0(), L1=penalties.L1(), t=[1 / 4, 1 / 2])
+    return world.replace(
+        B=lambda b: np.all(np.abs(b) <= radius, axis=-1), x=grid, z=grid, a=grid, b=grid
     )
 
 

@@ -15,7 +15,7 @@ from theorems.theory.convexity import minimises, penalised
 ORDER = 10
 claim = th.Claim(
     "regularization-monotonicity",
-    "A larger penalty weight gives a simpler model and a worse fit",
+    "A larger penalty weight never gives a more complex model or a better fit",
     number="1.21",
     title_ja="正則化の単調性",
     idea="""The weight λ is a price on complexity. Raise the price, and the best buy is never more

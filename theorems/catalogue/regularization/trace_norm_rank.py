@@ -9,7 +9,7 @@ from theorems.strategies import arrays, fractions
 ORDER = 140
 claim = th.Claim(
     "trace-norm-rank",
-    "The trace norm soft-thresholds singular values, so the rank falls",
+    "The trace norm soft-thresholds singular values, so those at most the step vanish",
     title_ja="トレースノルム正則化と低ランク性",
     idea="""The trace norm is L1 on a matrix's singular values. Its proximal map keeps the singular
     directions and takes the step off each singular value, stopping at 0. Where L1 leaves few
@@ -43,7 +43,9 @@ zeta = claim.define("zeta", th.Max(sigma[k] - s, 0), "the soft-thresholded value
 Z = claim.define("Z", composed(U, zeta, V), "the matrix with those singular values", at=(i, j))
 norm_B = claim.define("norm_B", Sum(abs(tau[k]), k), "the trace norm of B", latex=r"\|B\|_*")
 norm_Z = claim.define("norm_Z", Sum(abs(zeta[k]), k), "the trace norm of Z", latex=r"\|Z\|_*")
-rank = claim.define("rank", Sum(Indicator(zeta[k] > 0), k), "the rank of Z")
+rank = claim.define(
+    "rank", Sum(Indicator(zeta[k] > 0), k), "the rank of Z, counted by its positive singular values"
+)
 
 svd_A = claim.assume(
     "svd-of-a", is_svd(U, sigma, V), "A is written in its singular value decomposition."

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import impl
 import theorems as th
-from theorems import Eq, Exp, Log
+from theorems import E, Eq, Exp, ForAll, Log
 from theorems.theory.bayes import define_posterior
 
 ORDER = 100
@@ -148,11 +148,33 @@ risk = claim.remark(
 )
 Y = th.Real("Y", below=2, about="the class from which x was drawn")
 Phi = th.Function("Phi", fixed=True, about="the standard normal distribution function")
+Z = th.Real("Z", about="a standard normal number")
+s, u = th.Variable("s", p), th.Variable("u")
+
+
+def bell(label: int, mean: th.Term, share: th.Term) -> th.Formula:
+    """The class has this share of the points, and in it A₀(x − mean) is N(0, A₀)."""
+    generating = E(th.Indicator(Eq(Y, label)) * Exp(s @ A0 @ (x - mean)))
+    return Eq(generating, share * Exp(s @ A0 @ s / 2))
+
+
+risk.assume(
+    "gaussian-classes",
+    ForAll(s, th.And(bell(0, mu0, 1 - prior), bell(1, mu1, prior))),
+    "Y follows the prior, and x the Gaussian of its class, said by its moment generating function.",
+    no_counterexample="Z would still be Gaussian, which no finite world is.",
+)
+risk.assume(
+    "normal-cdf",
+    ForAll(u, th.And(Eq(E(Exp(u * Z)), Exp(u**2 / 2)), Eq(Phi(u), th.P(Z <= u)))),
+    "Z is standard normal, and Φ is its distribution function.",
+    no_counterexample="Φ matters only if d > 0, and then no finite world has Gaussian classes.",
+)
 d = risk.define("d", th.Sqrt(w @ (mu1 - mu0)), "the Mahalanobis distance")
 t = risk.define("t", Log(prior_odds), "the log-odds of the prior")
 tails = (1 - prior) * Phi(t / d - d / 2) + prior * Phi(-t / d - d / 2)
 least = th.Cases((tails, d > 0), otherwise=th.Min(prior, 1 - prior))
-R_star = risk.define("R_star", least, "the Bayes risk, if (x, Y) is drawn from the two Gaussians")
+R_star = risk.define("R_star", least, "the Bayes risk")
 error = th.P(th.Ne(th.Indicator(L > 0), Y))
 risk.conclude(Eq(error, R_star))
 
@@ -162,7 +184,8 @@ def classified(rng: np.random.Generator, size: int, **changes: Any) -> th.World:
 
     law = impl.GaussianClasses(**SPACE | changes)
     X, y = law.sample(rng, size)
-    return classes(**SPACE | changes, x=X).replace(Y=y, Phi=ndtr, R_star=law.bayes_risk)
+    world = classes(**SPACE | changes, x=X).replace(Y=y, Phi=ndtr, R_star=law.bayes_risk)
+    return world.replace(Z=rng.standard_normal(size), u=[-1, 0, 1 / 2], s=np.tri(4, 3, -1) / 2)
 
 
 simulation = risk.simulate("Two classes in three dimensions.", classified, resolution=0.008)

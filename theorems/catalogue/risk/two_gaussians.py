@@ -14,7 +14,7 @@ from theorems.theory.bayes import define_posterior
 ORDER = 90
 claim = th.Claim(
     "two-gaussians",
-    "Between two equally likely Gaussians, the best threshold is the midpoint",
+    "Between two equally likely Gaussians of equal variance, the best threshold is the midpoint",
     number="1.12",
     title_ja="2つの正規分布のベイズ分類",
     idea="""One class is N(0, 1), the other is N(2, 1), and they are equally likely. The two bells
