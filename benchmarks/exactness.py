@@ -114,6 +114,8 @@ def oracle(node, world, outcome=0):
     if name in ("exp", "log"):
         if name == "exp" and abs(args[0]) > 10**400:
             raise OutOfReach
+        if name == "log" and isinstance(args[0], Fraction):
+            return mpmath.log1p(real(args[0] - 1))
         return getattr(mpmath, name)(real(args[0]))
     if name == "indicator":
         return Fraction(args[0])
@@ -123,6 +125,8 @@ def oracle(node, world, outcome=0):
         if node.op.is_formula and abs(args[0] - args[1]) <= max(map(abs, args)) * mpmath.ldexp(
             1, 2500 - BITS
         ):
+            if abs(args[0]) > mpmath.ldexp(1, BITS // 2):
+                raise OutOfReach  # A twin's 10⁻³⁰⁰ would be lost there too.
             args = [0, 0]
     return ({"max": max, "min": min, "div": operator.truediv}.get(name) or getattr(operator, name))(
         *args

@@ -54,6 +54,7 @@ from .language.words import (
     Vector,
     pi,
 )
+from .running.refuting import refute
 from .running.runner import verify
 from .support.errors import UsageError
 from .testing import as_tests
@@ -119,6 +120,7 @@ __all__ = [
     "check_splitter",
     "law",
     "pi",
+    "refute",
     "strategies",
     "verify",
 ]

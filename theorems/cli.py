@@ -126,6 +126,32 @@ def verify(
 
 
 @app.command()
+def refute(
+    claim: OneClaim,
+    drop: Annotated[
+        str | None, typer.Option(metavar="ASSUMPTION", help="Search without it.")
+    ] = None,
+    seed: Seed = 0,
+    effort: EffortOption = Effort.normal,
+) -> None:
+    """Look for a counterexample from the statement alone. It is expected only with --drop."""
+    from theorems.report import terminal
+    from theorems.running.loading import resolve
+    from theorems.running.refuting import refutation
+
+    views, outcomes = resolve([claim]), set()
+    having = [v for v in views if drop in (a.name for a in v.main.statement.assumptions)]
+    for view in having or views:
+        found = refutation(view, drop, seed, effort.value)  # type: ignore[arg-type]
+        terminal.show(terminal.refutation_view(view.id, found.check))
+        if found.code:
+            typer.echo(f"\nAs code, with theorems as th and numpy as np:\n{found.code}")
+        expected = "refuted" if drop or view.fallacy else "holds"
+        outcomes.add(found.outcome == expected)
+    raise typer.Exit(False in outcomes)
+
+
+@app.command()
 def report(
     claims: Claims = None,
     out: Out = Path("reports"),
@@ -298,8 +324,9 @@ def _verified(
     claims: list[str], seed: int, effort: Effort, jobs: int, cluster: str | None
 ) -> "Run":
     from theorems.running import runner
+    from theorems.running.settings import checked_settings
 
-    settings = runner.checked_settings(seed, effort.value)  # type: ignore[arg-type]
+    settings = checked_settings(seed, effort.value)  # type: ignore[arg-type]
     settings = replace(settings, announce=True)
     with progress_bar("Verifying") as progress:
         return runner.run(claims, settings, jobs=jobs, cluster=cluster, progress=progress)

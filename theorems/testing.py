@@ -11,11 +11,11 @@ from theorems.claims.view import ClaimView
 from theorems.records.run import CheckResult, ClaimResult, Effort
 from theorems.report.plain import check_text, failure_text
 from theorems.running.assemble import assemble, command, source_of
-from theorems.running.checks import Settings, Task, run_task, tasks_of
+from theorems.running.checks import Task, run_task, tasks_of
 from theorems.running.findings import findings_without_checks
 from theorems.running.loading import resolve
 from theorems.running.proving import with_lemmas
-from theorems.running.runner import checked_settings
+from theorems.running.settings import Settings, checked_settings
 from theorems.support.workers import one_thread
 
 

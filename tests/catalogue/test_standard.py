@@ -33,9 +33,9 @@ def test_every_claim_meets_the_standard(verified, id):
     assert len({check.kind for check in claim.checks} & {"exact", "search", "simulation"}) >= 2
     assert any(check.name.endswith("example") for check in claim.checks)
     for assumption in claim.assumptions:
-        assert bool(wording.counterexamples(claim, assumption.name)) != bool(
-            assumption.no_counterexample
-        )
+        stored = [c for c in wording.counterexamples(claim, assumption.name) if not c.automatic]
+        assert bool(stored) != bool(assumption.no_counterexample)
+        assert not assumption.need.startswith("It is not needed")
 
 
 @pytest.mark.parametrize("id", PROVED.split())

@@ -26,7 +26,7 @@ class Scope:
         new = {
             v: c.map(lambda a: a.reshape(len(a), *ones, *a.shape[1:])) for v, c in choices.items()
         }
-        return Scope({**self.bound, **new}, self.depth + 1)
+        return type(self)({**self.bound, **new}, self.depth + 1)
 
 
 TOP = Scope()

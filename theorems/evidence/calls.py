@@ -33,7 +33,7 @@ def call(on: Look, node: Term, scope: Scope) -> Value:
     if definition and (
         definition.admits_random or all(v.array.shape[k - 1] == 1 for v, k in pairs)
     ):
-        inner = Scope(dict(zip(definition.variables, values, strict=True)), scope.depth)
+        inner = type(scope)(dict(zip(definition.variables, values, strict=True)), scope.depth)
         return on.term(definition.body, inner)
     batch = np.broadcast_shapes(*(value.array.shape[:split] for value, split in pairs))
     if not definition and all(rank_of(argument) == len(argument.shape) for argument in arguments):

@@ -17,6 +17,7 @@ from theorems.evidence.numbers import Array
 from theorems.evidence.readings import comparisons, holds, readings
 from theorems.evidence.recording import as_float, math_of, plainly, quantity, shown
 from theorems.evidence.subject import Subject
+from theorems.evidence.world import Written
 from theorems.language import operators as ops
 from theorems.language.substitution import substitute, walk
 from theorems.language.symbols import free_symbols
@@ -63,7 +64,7 @@ def describe(
         values=[value for value in values if value],
         conclusion=_worked(subject.statement.conclusion, evaluator),
         broken=[
-            c for formula in finding.broken for c in comparisons(formula, evaluator, failing=True)
+            c for formula in finding.broken for c in _comparisons(formula, evaluator) if not c.holds
         ],
         steps={number: found for number, found in steps.items() if found},
     )
@@ -143,6 +144,9 @@ def _recorded(symbol: Symbol, quantities: Sequence[Quantity], evaluator: Evaluat
 
 
 def _value(symbol: Symbol, subject: Subject, evaluator: Evaluator, count: int) -> Value | None:
+    if isinstance(made := evaluator.world.values.get(symbol.name), Written):
+        arguments, _, body = made.source.removeprefix("lambda ").partition(": ")
+        return _recorded(symbol, [f"({arguments} ↦ {body.replace('np.', '')})"], evaluator)
     try:
         if symbol.role == "set":
             members = evaluator.settled(lambda look: look.members(symbol).array)

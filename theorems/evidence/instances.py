@@ -13,12 +13,15 @@ from theorems.evidence.numbers import (
     NEARLY_FALSE,
     TRUE_AS_LISTED,
     UNKNOWN,
+    Array,
 )
 from theorems.evidence.readings import Reading, degree_of, holds, readings
 from theorems.evidence.subject import Subject, assumption_label
 from theorems.evidence.world import World
 from theorems.language.statements import Definition
-from theorems.language.terms import Formula
+from theorems.language.substitution import conjuncts
+from theorems.language.terms import Formula, Symbol
+from theorems.language.words import And
 from theorems.records.run import Outcome
 from theorems.support.errors import Undecided, WorldError
 
@@ -154,23 +157,36 @@ def _second_opinion(
     return found
 
 
-def is_counterexample(subject: Subject, world: World, waived: list[Formula]) -> bool:
-    """Whether exact numbers at or beside the world's meet the assumptions and break the conclusion."""
+def doubt(
+    formula: Formula, exact: Evaluator, *, denied: bool = False
+) -> dict[Symbol, Array] | None:
+    """Nothing if the formula surely holds, or if `denied` surely fails, also beyond the lists.
+
+    Otherwise values of its variables at which that may not be so, if any are known.
+    """
     from theorems.evidence.solver import exception
 
-    def is_sure(formula: Formula, evaluator: Evaluator, *, denied: bool = False) -> bool:
-        degree = degree_of(readings(formula, evaluator))
+    found: dict[Symbol, Array] = {}
+    for part in conjuncts(formula):
+        degree, points = degree_of(readings(part, exact)), None
         if degree == (FALSE_AS_LISTED if denied else TRUE_AS_LISTED):
-            return exception(formula, evaluator, denied=denied) is None
-        return degree == FALSE if denied else degree > TRUE_AS_LISTED
+            points = exception(part, exact, denied=denied)
+        elif degree != FALSE if denied else degree <= TRUE_AS_LISTED:
+            points = {}
+        if (points is None) == denied:
+            return points
+        found |= points or {}
+    return found if denied else None
 
+
+def is_counterexample(subject: Subject, world: World, waived: list[Formula]) -> bool:
+    """Whether exact numbers at or beside the world's meet the assumptions and break the conclusion."""
     bare = world.replace(**{definition.symbol.name: None for definition in subject.definitions})
-    kept = [formula for formula in subject.assumptions.values() if formula not in waived]
+    kept = And(*(formula for formula in subject.assumptions.values() if formula not in waived))
     for rounded in ("nearby", "itself"):
         exact = subject.evaluator(bare, rounded=rounded)
         with suppress(WorldError):
-            if is_sure(subject.statement.conclusion, exact, denied=True) and all(
-                is_sure(f, exact) for f in kept
-            ):
+            is_broken = doubt(subject.statement.conclusion, exact, denied=True) is None
+            if is_broken and doubt(kept, exact) is None:
                 return True
     return False

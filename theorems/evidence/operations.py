@@ -97,7 +97,7 @@ def _subsample(on: Look, node: Term, scope: Scope) -> Value:
     places, by = np.arange(sample.array.shape[-1]), on.numbers
     mask = by.machine(chooser)[0]
     chosen = mask == 1 if node.op is ops.PART else places < mask[..., None]
-    gaps = by.choose(by.indicator(1.0 * chosen), sample, by.given(read([np.nan], "a gap", 0)))
+    gaps = by.choose(by.indicator(by.decided(chosen)), sample, by.given(read([np.nan], "a gap", 0)))
     order = np.argsort(~np.broadcast_to(chosen, gaps.array.shape), axis=-1, kind="stable")
     return gaps.map(np.take_along_axis, order, -1)
 

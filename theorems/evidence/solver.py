@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -14,12 +13,15 @@ import z3
 
 from theorems.evidence.axes import TOP, Scope
 from theorems.evidence.balls import Balls
+from theorems.evidence.entrywise import Entrywise
 from theorems.evidence.evaluate import Evaluator, Look
 from theorems.evidence.given import Given
-from theorems.evidence.numbers import Array, Bound, Numbers, Value
+from theorems.evidence.numbers import Array, Bound, Value
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
+from theorems.language.substitution import random_symbols
 from theorems.language.terms import Formula, Symbol
+from theorems.language.words import ForAll, Not
 from theorems.support.errors import NotEvaluable, WorldError
 
 #: z3's own count of work, which is the same on every machine.
@@ -32,28 +34,14 @@ def _is_known(x: Any) -> bool:
     return not isinstance(x, z3.ExprRef)
 
 
-class Formulas(Numbers):
+class Formulas(Entrywise):
     """Fractions and truth values, and z3's expressions where a variable over all numbers enters."""
 
     def __init__(self, exact: Balls) -> None:
         # A context of its own keeps earlier questions from changing how z3 searches.
-        self.context, self._exact, self._operations = z3.Context(), exact, 0
-        self.active = contextlib.nullcontext
-
-    def _each(self, function: Callable[..., Any], *arrays: Array) -> Array:
-        self._operations += math.prod(np.broadcast_shapes(*map(np.shape, arrays)))
-        if self._operations > _MAX_OPERATIONS:
-            raise NotEvaluable("The formula is too large for the solver.")
-        return np.frompyfunc(function, len(arrays), 1)(*arrays)
-
-    def _values(self, function: Callable[..., Any], *values: Value) -> Value:
-        return Value(self._each(function, *(value.array for value in values)))
-
-    def _reduced(self, function: Callable[..., Any], array: Array) -> Array:
-        result = array[0]
-        for row in array[1:]:
-            result = self._each(function, result, row)
-        return result
+        super().__init__("the solver", _MAX_OPERATIONS)
+        self.context, self._exact = z3.Context(), exact
+        self._plus, self._times, self._both = _plus, _times, _both
 
     def real(self, x: Any) -> Any:
         return z3.RealVal(str(x), self.context) if _is_known(x) else x
@@ -81,12 +69,6 @@ class Formulas(Numbers):
 
     def pi(self) -> Value:
         return Value(np.array([z3.Real("pi", self.context)], dtype=object))
-
-    def add(self, a: Value, b: Value) -> Value:
-        return self._values(_plus, a, b)
-
-    def multiply(self, a: Value, b: Value) -> Value:
-        return self._values(_times, a, b)
 
     def divide(self, a: Value, b: Value) -> Value:
         def quotient(x: Any, y: Any) -> Any:
@@ -122,22 +104,6 @@ class Formulas(Numbers):
     def absolute(self, a: Value) -> Value:
         return self._values(lambda x: self._if(x >= 0, x, -x), a)
 
-    def larger(self, a: Value, b: Value) -> Value:
-        return self._values(self._larger, a, b)
-
-    def total(self, a: Value) -> Value:
-        return Value(self._reduced(_plus, a.array))
-
-    def product(self, a: Value) -> Value:
-        return Value(self._reduced(_times, a.array))
-
-    def largest(self, a: Value) -> Value:
-        return Value(self._reduced(self._larger, a.array))
-
-    def matmul(self, a: Value, b: Value) -> Value:
-        terms = self.multiply(a.map(np.expand_dims, -1), b.map(np.expand_dims, -3))
-        return self.total(terms.map(np.moveaxis, -2, 0))
-
     def compare(self, op: Operator, a: Value, b: Value, lenient: bool) -> Array:
         return self._each(getattr(operator, op.name), a.array, b.array)
 
@@ -161,16 +127,8 @@ class Formulas(Numbers):
     def decided(self, holds: Array) -> Array:
         return holds.astype(object)
 
-    def both(self, a: Array, b: Array) -> Array:
-        return self._each(_both, a, b)
-
     def denied(self, truth: Array) -> Array:
         return self._each(lambda holds: not holds if _is_known(holds) else z3.Not(holds), truth)
-
-    def every(self, truth: Array, axes: int | tuple[int, ...]) -> Array:
-        for axis in [axes] if isinstance(axes, int) else [-1] * len(axes):
-            truth = self._reduced(_both, np.moveaxis(truth, axis, 0))
-        return truth
 
     def for_all(self, truth: Array, listed: Value) -> Array:
         variables = list(listed.array.flat)
@@ -231,6 +189,8 @@ def exception(
 
     Otherwise values for its leading variables at which it may fail: none, if z3 could not tell.
     """
+    if denied and formula.op is ops.EXISTS and not random_symbols(formula):
+        return exception(_nowhere(formula), evaluator)
     numbers = Formulas(evaluator.exact_numbers())
     look = _OverAllNumbers(evaluator, numbers)
     try:
@@ -247,13 +207,22 @@ def exception(
     return None
 
 
+def _nowhere(formula: Formula) -> Formula:
+    if formula.op is ops.EXISTS:
+        return ForAll(formula.args[0], _nowhere(formula.args[1]))
+    return Not(formula)
+
+
 def _values_against(holds: Any, scope: Scope, context: z3.Context) -> dict[Symbol, Array] | None:
     if _is_known(holds):
         return None if holds else {}
-    solver = z3.SimpleSolver(ctx=context)
-    solver.set("rlimit", MAX_EFFORT)
-    solver.add(z3.Not(holds))
-    if (answer := solver.check()) != z3.sat:
+    # The first is quick and knows every theory. The second is complete for polynomials.
+    for solver in (z3.SimpleSolver(ctx=context), z3.Tactic("qfnra-nlsat", context).solver()):
+        solver.set("rlimit", MAX_EFFORT)
+        solver.add(z3.Not(holds))
+        if (answer := solver.check()) != z3.unknown:
+            break
+    if answer != z3.sat:
         return None if answer == z3.unsat else {}
 
     def value(unknown: Any) -> Fraction:

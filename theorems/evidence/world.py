@@ -15,6 +15,20 @@ from theorems.support.errors import WorldError
 DEFAULT_TOLERANCE = 1e-10
 
 
+class Written:
+    """A function or a test of membership that the refuter made, with its source for a reader."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    def __call__(self, *arguments: np.ndarray) -> Any:
+        # The refuter writes it of numbers and fixed letters alone.
+        return eval(self.source, {"np": np})(*arguments)
+
+    def __repr__(self) -> str:
+        return self.source
+
+
 class World:
     """A value for each symbol, by name, on each outcome of an experiment.
 

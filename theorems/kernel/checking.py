@@ -55,6 +55,7 @@ class Line:
     formula: Formula | None
     basis: Basis = field(default_factory=Basis)
     problem: str | None = None
+    unshown: tuple[Formula, tuple[Formula, ...]] | None = None
 
 
 #: The id and statement of a step's lemma. Whether it is proved is the caller's concern.
@@ -83,7 +84,7 @@ class Kernel:
         return self._line(qed, conclusion)
 
     def _line(self, step: Step, conclusion: Formula | None = None) -> Line:
-        formula, basis, problem = step.formula, Basis(), None
+        formula, basis, problem, unshown = step.formula, Basis(), None, None
         if step.kind == "qed":
             formula = self._statement.conclusion if conclusion is None else conclusion
         try:
@@ -103,12 +104,12 @@ class Kernel:
                 elif formula is not None:
                     basis |= self._establish(step, formula, facts)
         except (Rejected, StatementError, Unjustified) as error:
-            problem = str(error)
+            problem, unshown = str(error), getattr(error, "unshown", None)
         except (work.TooLarge, RecursionError) as error:
             problem = f"{error}; split it into smaller steps"
         if formula is not None and step.kind != "qed":
             self._facts[step.definition.symbol if step.definition else step] = (formula, basis)
-        return Line(step, formula, basis, problem)
+        return Line(step, formula, basis, problem, unshown)
 
     def _establish(self, step: Step, formula: Formula, facts: list[Formula]) -> Basis:
         if step.definition is not None:
@@ -123,8 +124,11 @@ class Kernel:
     def _follows(self, goal: Formula, facts: list[Formula]) -> Basis:
         try:
             extrema, averaged = check_follows(goal, facts, self._existing, self._proposers)
-        except (work.TooLarge, RecursionError) as error:
-            raise Rejected(f"{error}; split it into smaller steps") from None
+        except (Rejected, work.TooLarge, RecursionError) as error:
+            is_large = not isinstance(error, Rejected)
+            rejected = Rejected(f"{error}; split it into smaller steps" if is_large else str(error))
+            rejected.unshown = (goal, tuple(facts))
+            raise rejected from None
         moments = frozenset(expectation_of(term, self._symbols.values()) for term in averaged)
         return Basis(extrema=extrema, moments=moments)
 
@@ -177,7 +181,8 @@ class Kernel:
         try:
             return self._follows(ForAll(variables, need), facts)
         except Rejected as error:
-            raise Rejected(f"{label}, '{need}', but {error}") from None
+            error.args = (f"{label}, '{need}', but {error}",)
+            raise
 
     def _existent(self, lemma: str, extrema: list[Formula]) -> frozenset[Formula]:
         """This statement's own spellings of the extrema that a lemma supposes to exist."""

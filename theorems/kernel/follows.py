@@ -33,6 +33,9 @@ from theorems.support.errors import StatementError
 class Rejected(Exception):
     """A step does not follow. The message says what was left over."""
 
+    #: The goal that was not shown, and the facts that were cited for it.
+    unshown: tuple[Formula, tuple[Formula, ...]] | None = None
+
 
 def check_follows(
     goal: Formula, facts: Sequence[Formula], existing: Sequence[Formula], proposers: Proposers

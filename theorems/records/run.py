@@ -127,10 +127,17 @@ class CheckResult(Struct, kw_only=True):
     precision: int | None = None
     #: The comparisons of the conclusion, counted from 0, whose conditions some case met.
     exercised: list[int] = []
+    #: Whether the refuter made it unasked. It then counts only where it settles something.
+    automatic: bool = False
+    #: What the refuter searched, and Python for the world that it found.
+    scope: str = ""
+    code: str = ""
+    #: Whether the conclusion has no value on that world.
+    undefined: bool = False
 
     @property
     def ok(self) -> bool:
-        return self.outcome == self.expected
+        return self.outcome == self.expected or (self.automatic and self.outcome == "inconclusive")
 
     def __bool__(self) -> bool:
         return self.ok
@@ -154,6 +161,8 @@ class ProofLine(Struct):
     assumptions: list[str]
     lemma: str | None
     problem: str | None
+    #: Whether a rejected line is false, and what would mend it.
+    advice: str = ""
 
 
 class Notation(Struct):
@@ -169,6 +178,8 @@ class AssumptionRecord(Struct):
     formula: Math
     text: str
     no_counterexample: str | None
+    #: What is known of its need, where the refuter found no counterexample either.
+    need: str = ""
 
 
 class RemarkResult(Struct):

@@ -45,10 +45,24 @@ def check_text(check: CheckResult) -> str:
         details.insert(1, f"Near miss: {check.formula.text}")
     details += [f"{e.formula.text}: {e.outcome}, {wording.interval(e)}" for e in check.estimates]
     if check.instance and not check.ok:
-        details += _instance_lines(check.instance)
+        details += [*_instance_lines(check.instance), *_code_lines(check)]
     return "\n".join(
         [f"{check.name}: {outcome} ({wording.cases(check)})", *_indented([d for d in details if d])]
     )
+
+
+def _code_lines(check: CheckResult) -> list[str]:
+    return ["As code, with theorems as th and numpy as np:", *_indented([check.code])] * bool(
+        check.code
+    )
+
+
+def refutation_text(check: CheckResult) -> str:
+    """What the refuter found on request."""
+    lines = [check.message, wording.searched(check)]
+    if check.instance and check.outcome != "holds":
+        lines += [*_instance_lines(check.instance), *_code_lines(check)]
+    return "\n".join([check.outcome, *_indented([line for line in lines if line])])
 
 
 def failure_text(claim: ClaimResult) -> str:
@@ -56,7 +70,10 @@ def failure_text(claim: ClaimResult) -> str:
     lines += [check_text(check) for check in claim.checks if not check.ok]
     for proof in (claim.proof, *(remark.proof for remark in claim.remarks)):
         later = [line for line in proof if line.problem][1:]
-        lines += [f"Line {line.number} is rejected too: {line.problem}." for line in later]
+        lines += [
+            f"Line {line.number} is rejected too: {line.problem}. {line.advice}".strip()
+            for line in later
+        ]
     return "\n".join(_indented([*lines, f"Reproduce with: {claim.reproduce}"]))
 
 
@@ -64,6 +81,8 @@ def claim_text(claim: ClaimResult) -> str:
     heading = (
         f"{claim.id}: {wording.verdict_words(claim)} ({wording.evidence(claim) or 'no evidence'})"
     )
+    if claim.ok and "qed alone" in claim.message:
+        return f"{heading}\n  {claim.message}"
     return heading if claim.ok else f"{heading}\n{failure_text(claim)}"
 
 

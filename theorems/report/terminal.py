@@ -93,7 +93,7 @@ def _line(line: ProofLine, example: CheckResult | None) -> tuple[str, Text]:
     here = wording.on_example(line, example)
     notes = [f"{line.reason} [{grounds}]" if grounds else line.reason, here and f"Here: {here}"]
     return f"{line.number}.", _explained(
-        line.formulas, *notes, f"REJECTED: {line.problem}" if line.problem else ""
+        line.formulas, *notes, f"REJECTED: {line.problem}. {line.advice}" if line.problem else ""
     )
 
 
@@ -120,6 +120,15 @@ def _instance(check: CheckResult) -> Iterator[RenderableType]:
         yield from _findings(check.instance)
     if check.listed:
         yield Text(wording.only_listed(check))
+
+
+def refutation_view(claim: str, check: CheckResult) -> Group:
+    dropped = f" without {check.drops}" if check.drops else ""
+    parts: list[RenderableType] = [Text(f"{claim}{dropped}: {check.outcome}", style="bold")]
+    parts += [Text(line) for line in (check.message, wording.searched(check)) if line]
+    if check.instance and check.outcome != "holds":
+        parts += [*_values(check.instance), *_findings(check.instance)]
+    return Group(*parts)
 
 
 def _findings(instance: Instance) -> Iterator[RenderableType]:
@@ -219,7 +228,7 @@ def dropped_view(claim: ClaimResult, assumption: AssumptionRecord) -> Group:
     if not checks:
         parts += [
             _heading("No counterexample"),
-            Text(_flowing(assumption.no_counterexample or "None is given.")),
+            Text(_flowing(wording.no_counterexample(assumption))),
         ]
     return Group(*parts)
 

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from theorems.records.quantities import Listing, is_cut, written
 from theorems.records.run import (
+    AssumptionRecord,
     CheckResult,
     ClaimResult,
     Comparison,
@@ -66,8 +67,23 @@ def summary(run: Run) -> str:
     return f"{counted(len(run.claims), 'claim')}, {counted(checks, 'check')}: {parts}. {ending}"
 
 
+def is_idle(check: CheckResult) -> bool:
+    """Whether it is a search by the refuter that settled nothing."""
+    return check.automatic and check.outcome == "inconclusive"
+
+
+def searched(check: CheckResult) -> str:
+    return f"Searched: {check.scope}." if check.cases and check.scope else ""
+
+
+def no_counterexample(assumption: AssumptionRecord) -> str:
+    """An author's reason stands in place of a guess that it is not needed."""
+    need = "" if assumption.no_counterexample and "perhaps" in assumption.need else assumption.need
+    return " ".join(filter(None, [assumption.no_counterexample, need])) or "None is given."
+
+
 def evidence(claim: ClaimResult) -> str:
-    tally = Counter(check.kind for check in claim.checks if check.remark is None)
+    tally = Counter(c.kind for c in claim.checks if c.remark is None and not is_idle(c))
     plurals = {"counterexample": "counterexamples", "near-miss": "near misses"}
     words = [
         counted(tally[kind], kind.replace("-", " "), plurals[kind]) if kind in plurals else kind  # type: ignore[index]
@@ -87,7 +103,12 @@ def proof_words(lines: list[ProofLine]) -> str:
 
 def cases(check: CheckResult) -> str:
     return counted(
-        check.cases, "replicate" if check.estimates else _UNITS.get(check.kind, "outcome")
+        check.cases,
+        "replicate"
+        if check.estimates
+        else "world"
+        if check.automatic
+        else _UNITS.get(check.kind, "outcome"),
     )
 
 
@@ -147,7 +168,7 @@ def counterexamples(claim: ClaimResult, assumption: str) -> list[CheckResult]:
 
 
 def worked_example(claim: ClaimResult) -> CheckResult | None:
-    names = ("example", "refutation", "exact")
+    names = ("example", "refutation", "exact", "statement")
     found = (
         c
         for name in names
@@ -217,7 +238,9 @@ def remark_example(claim: ClaimResult, remark: str) -> CheckResult | None:
 
 
 def refutations(claim: ClaimResult) -> list[CheckResult]:
-    return [check for check in claim.checks if check.name.startswith("refutation")]
+    stored = [check for check in claim.checks if check.name.startswith("refutation")]
+    found = [c for c in claim.checks if c.name == "statement" and c.outcome == "refuted"]
+    return stored or found * claim.fallacy
 
 
 def main_checks(checks: Iterable[CheckResult]) -> list[CheckResult]:
@@ -226,6 +249,8 @@ def main_checks(checks: Iterable[CheckResult]) -> list[CheckResult]:
 
 
 def kind_words(check: CheckResult) -> str:
+    if check.automatic:
+        return "Refuter"
     return {"exact": "Exact check", "near-miss": "Near miss"}.get(check.kind, check.kind.title())
 
 

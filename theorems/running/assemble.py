@@ -23,9 +23,11 @@ from theorems.records.run import (
     RemarkResult,
     Verdict,
 )
-from theorems.running.checks import Settings
+from theorems.running.advice import on_free_symbols
+from theorems.running.checks import NOTHING_FOUND
 from theorems.running.findings import Findings
 from theorems.running.proving import lemmas_of
+from theorems.running.settings import Settings
 from theorems.running.verdicts import verdict_of, verdict_of_fallacy, weakest
 
 
@@ -85,9 +87,18 @@ def assemble(
         verdict, why = verdict_of(checks, found.proofs.get(part.name, []), lemmas, unproved)
         if part.statement.computed and verdict in ("proved", "supported"):
             return "supported", "It is about the output of one program or experiment."
+        failed = [check for check in checks if not check.ok]
+        has_own = any(
+            c.outcome == "holds" and c.kind != "proof" and not c.automatic for c in checks
+        )
+        if verdict == "refuted" and has_own and all(check.automatic for check in failed):
+            return verdict, on_free_symbols(part)
+        if part.name in found.within_reach and verdict == "supported":
+            return verdict, f"{why} qed alone would do, citing the definitions and the assumptions."
         return verdict, why
 
     result = stated(claim)
+    _note_needs(result.assumptions, None, found)
     result.verdict, result.message = judged(claim.main)
     for remark in claim.remarks:
         verdict, why = judged(remark)
@@ -107,7 +118,7 @@ def assemble(
     result.lemmas = [LemmaUse(lemma.id, verdicts[lemma]) for lemma in lemmas_of(*claim.parts)]
     result.proof, result.checks, result.figures = (
         found.proofs.get(None, []),
-        found.checks,
+        [c for c in found.checks if not (c.automatic and c.drops and c.outcome == "inconclusive")],
         found.figures,
     )
     result.exercises, result.supposes = found.exercises, found.supposed.get(None, [])
@@ -122,9 +133,34 @@ def _remark(claim: ClaimView, remark: Part, verdict: Verdict, found: Findings) -
         conclusion = [math_of(part) for part in conjuncts(remark.statement.conclusion)]
         notation = [entry for entry in _notation(remark) if entry not in known]
         assumptions, supposes = _assumptions(remark), found.supposed.get(name, [])
+    _note_needs(assumptions, name, found)
     return RemarkResult(
         name, remark.text, verdict, notation, assumptions, conclusion, proof, supposes
     )
+
+
+def _note_needs(
+    assumptions: Sequence[AssumptionRecord], remark: str | None, found: Findings
+) -> None:
+    """What is known of each assumption for which the refuter found no counterexample."""
+    searches = {c.drops: c for c in found.checks if c.automatic and c.remark == remark}
+    proof = found.proofs.get(remark, [])
+    is_whole = (
+        bool(proof)
+        and proof[-1].kind == "qed"
+        and not any(p.problem or p.kind == "trusted" for p in proof)
+    )
+    for assumption in assumptions:
+        if (search := searches.get(assumption.name)) is None or search.outcome != "inconclusive":
+            continue
+        if is_whole and assumption.name not in proof[-1].assumptions:
+            assumption.need = "It is not needed: the proof never uses it."
+        elif search.undefined:
+            assumption.need = "Without it, the conclusion can have no value."
+        elif search.message == NOTHING_FOUND:
+            assumption.need = f"It is perhaps not needed: the conclusion held in {search.scope}."
+        else:
+            assumption.need = f"The refuter could not tell whether it is needed. {search.message}"
 
 
 def _notation(part: Part) -> list[Notation]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import starmap
 from typing import Any
@@ -21,25 +21,21 @@ from theorems.evidence.subject import Subject
 from theorems.language.printer import told_apart
 from theorems.language.substitution import comparisons_in
 from theorems.language.terms import Formula
-from theorems.records.run import CheckResult, Effort, Instance, Outcome
+from theorems.records.run import CheckResult, Instance, Outcome
+from theorems.running.advice import advice
 from theorems.running.proof_lines import subject_of
 from theorems.running.proving import checked_proof
+from theorems.running.refuting import IN_VERIFY, STATEMENT, searched, unasked
+from theorems.running.settings import Settings
 from theorems.support.errors import crash_message
 from theorems.support.watch import announced
 
 SEARCH_EXAMPLES = {"quick": 25, "normal": 100, "thorough": 1000}
+NOTHING_FOUND = "No counterexample was found."
 _UNTESTED = (
     "No case put the conclusion to the test: its condition is never met, or its sides are lost in"
     " rounding."
 )
-
-
-@dataclass(frozen=True)
-class Settings:
-    seed: int
-    effort: Effort
-    #: Whether a check that takes long says so on standard error.
-    announce: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -63,7 +59,8 @@ class Task:
         refutes = self.check.kind in ("counterexample", "near-miss") or self.check.name.startswith(
             "refutation"
         )
-        return "refuted" if refutes else "holds"
+        is_fallacy = self.claim.fallacy and self.remark is None and self.check is STATEMENT
+        return "refuted" if refutes or is_fallacy else "holds"
 
     @property
     def is_witness(self) -> bool:
@@ -85,7 +82,7 @@ def tasks_of(claim: ClaimView) -> list[Task]:
     return [
         Task(claim, part, check)
         for part in claim.parts
-        for check in (*[proof] * bool(part.steps), *part.checks)
+        for check in (*[proof] * bool(part.steps), *part.checks, *unasked(claim, part))
     ]
 
 
@@ -123,11 +120,22 @@ def _found(task: Task, settings: Settings, each: EachChunk) -> dict[str, Any]:
     if check.kind == "proof":
         checked = sum(line.step.kind not in ("let", "trusted") for line in proof.lines)
         problem = proof.rejection or ("" if checked else "The proof has no step to check.")
+        first = next((k for k, line in enumerate(proof.lines, 1) if line.problem), 0)
         return {
             "outcome": "inconclusive" if problem else "holds",
-            "message": problem,
+            "message": f"{problem} {advice(task.part).get(first, '')}".strip(),
             "cases": checked,
         }
+    if check.model is None:
+        found = searched(task.claim, task.part, check, settings.seed, IN_VERIFY[settings.effort])[1]
+        if task.expected == "refuted" and found["outcome"] == "holds":
+            found |= {
+                "outcome": "inconclusive",
+                "message": NOTHING_FOUND,
+                "instance": None,
+                "code": "",
+            }
+        return found
     subject = subject_of(task.claim, task.part)
     if check.conclusion is not None:
         subject = replace(

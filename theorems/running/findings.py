@@ -13,8 +13,9 @@ from theorems.evidence.mean import generator
 from theorems.language.printer import told_apart
 from theorems.records.run import CheckResult, Exercise, FigureRecord, Math, ProofLine
 from theorems.running import exercises
-from theorems.running.checks import Settings
+from theorems.running.advice import qed_would_do
 from theorems.running.proof_lines import proof_lines, supposed, unproved
+from theorems.running.settings import Settings
 from theorems.support.errors import crash_message
 from theorems.support.watch import announced
 
@@ -28,6 +29,8 @@ class Findings:
     proofs: dict[str | None, list[ProofLine]] = field(default_factory=dict)
     supposed: dict[str | None, list[Math]] = field(default_factory=dict)
     unproved: dict[str | None, list[int]] = field(default_factory=dict)
+    #: The parts without a proof for which qed alone would do.
+    within_reach: set[str | None] = field(default_factory=set)
     figures: list[FigureRecord] = field(default_factory=list)
     exercises: list[Exercise] = field(default_factory=list)
     crashes: list[str] = field(default_factory=list)
@@ -39,6 +42,9 @@ def findings_without_checks(claim: ClaimView, settings: Settings) -> Findings:
         with _noting_crash(found, "The proof"), told_apart(claim.symbols_of(part)):
             found.proofs[part.name] = proof_lines(part)
             found.supposed[part.name], found.unproved[part.name] = supposed(part), unproved(part)
+            is_true = not (claim.fallacy and part is claim.main)
+            if is_true and not part.steps and not part.statement.computed and qed_would_do(part):
+                found.within_reach.add(part.name)
     for number, figure in enumerate(claim.figures, 1):
         label = f"{claim.id}:figure-{number}" if settings.announce else None
         with _noting_crash(found, f"Figure {number}"), announced(label):

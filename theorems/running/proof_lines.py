@@ -12,6 +12,7 @@ from theorems.language.citations import roots
 from theorems.language.statements import Assumption
 from theorems.language.substitution import comparisons_in, conjuncts
 from theorems.records.run import Math, ProofLine
+from theorems.running.advice import advice
 from theorems.running.proving import checked_proof
 
 
@@ -46,6 +47,7 @@ def proof_lines(part: Part) -> list[ProofLine]:
         (step.definition.symbol if step.definition else step): k
         for k, step in enumerate(part.steps, 1)
     }
+    advised = advice(part)
     return [
         ProofLine(
             number=number,
@@ -59,6 +61,7 @@ def proof_lines(part: Part) -> list[ProofLine]:
             assumptions=sorted(line.basis.assumptions),
             lemma=getattr(line.step.lemma, "id", line.step.lemma),
             problem=line.problem,
+            advice=advised.get(number, ""),
         )
         for number, line in enumerate(checked_proof(part).lines, 1)
     ]

@@ -7,19 +7,16 @@ import platform
 import time
 from collections.abc import Callable, Sequence
 from importlib import metadata
-from typing import get_args
 
 from theorems.claims.builder import Claim
 from theorems.claims.view import ClaimView
-from theorems.evidence.mean import check_seed
 from theorems.records.run import ClaimResult, Effort, Run, Verdict
 from theorems.running.assemble import assemble, command, source_of
-from theorems.running.checks import Settings
 from theorems.running.findings import Findings
 from theorems.running.loading import resolve
 from theorems.running.proving import lemmas_of, with_lemmas
+from theorems.running.settings import Settings, checked_settings
 from theorems.running.sharing import shared_findings
-from theorems.support.errors import UsageError
 from theorems.support.workers import hired
 
 _NAMESAKE = " (another claim of this id)"
@@ -40,13 +37,6 @@ def verify(
     'proved'
     """
     return run(claims, checked_settings(seed, effort), jobs=jobs, cluster=cluster)
-
-
-def checked_settings(seed: int, effort: Effort) -> Settings:
-    check_seed(seed)
-    if effort not in get_args(Effort):
-        raise UsageError(f"The effort is one of {', '.join(get_args(Effort))}, not {effort!r}.")
-    return Settings(int(seed), effort)
 
 
 def run(

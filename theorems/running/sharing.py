@@ -18,8 +18,9 @@ from theorems import catalogue
 from theorems.claims.builder import frozen
 from theorems.claims.view import ClaimView
 from theorems.records.run import CheckResult
-from theorems.running.checks import Settings, run_task, tasks_of
+from theorems.running.checks import run_task, tasks_of
 from theorems.running.findings import Findings, findings_without_checks
+from theorems.running.settings import Settings
 from theorems.support.workers import Workers, one_thread
 
 #: A simulation that has taken this many seconds, and is at most half done, gets all the workers.

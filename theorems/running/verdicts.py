@@ -46,11 +46,14 @@ def verdict_of(
     for id, verdict in lemmas:
         if verdict not in ("proved", "supported"):
             return "inconclusive", f"Its lemma {id} came out {verdict}."
-    instances = [check for check in checks if check.kind != "proof" and check.expected == "holds"]
+    instances = [c for c in checks if c.kind != "proof" and c.expected == c.outcome == "holds"]
     if not instances:
+        why = next((c.message for c in checks if c.automatic and c.drops is None), "")
+        if any(check.undefined and check.drops is None for check in checks):
+            return "inconclusive", why
         return (
             "inconclusive",
-            "No instance shows that the assumptions can all be met. Add an example.",
+            f"No instance shows that the assumptions can all be met. {why} Add an example.",
         )
     tested = {place for check in instances for place in check.exercised}
     for place in sorted(unproved.keys() - tested):
@@ -82,7 +85,10 @@ def _gap_in(proof: Sequence[ProofLine], lemmas: Sequence[tuple[str, Verdict]]) -
 def verdict_of_fallacy(checks: Sequence[CheckResult]) -> tuple[Verdict, str]:
     if failures := [check for check in checks if not check.ok]:
         return "error" if any(c.outcome == "error" for c in failures) else "inconclusive", ""
-    if not (refutations := [check for check in checks if check.name.startswith("refutation")]):
+    refutations = [
+        c for c in checks if c.kind != "near-miss" and not c.drops and c.outcome == "refuted"
+    ]
+    if not refutations:
         return "inconclusive", "Nothing refutes it. Add a witness with refute(...)."
     return (
         ("refuted", "") if any(c.genuine for c in refutations) else ("inconclusive", _NOT_GENUINE)

@@ -17,8 +17,9 @@ class TooLarge(Exception):
 
 
 @contextmanager
-def limited() -> Iterator[None]:
-    token = _remaining.set([MAX_WORK])
+def limited(units: int = MAX_WORK) -> Iterator[None]:
+    """Inside another limit, it is at most what that one has left."""
+    token = _remaining.set([min(units, (_remaining.get() or [units])[0])])
     try:
         yield
     finally:

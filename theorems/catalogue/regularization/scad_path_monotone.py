@@ -50,7 +50,8 @@ def fit_at(threshold: float) -> np.ndarray:
 
 def two_fits(t1: float, t2: int) -> th.World:
     """The rivals are a grid over every piece, and the fits' close neighbours."""
-    fits = np.array([fit_at(t1), fit_at(t2)])
+    # The solver is good to 1e-8, and only the exact fractions are minimisers.
+    fits = np.round(np.array([fit_at(t1), fit_at(t2)]) * 56) / 56
     grid = impl.Finite(np.arange(-2, 10)).iid(2).values
     nearby = fits[:, None] + impl.Finite([-1 / 64, 0, 1 / 64]).iid(2).values
     return th.World(
