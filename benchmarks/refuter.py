@@ -65,10 +65,7 @@ def results(kind, id, seed, only):
             if only and not any(label.startswith(start) for start in only):
                 continue
             started = time.process_time()
-            try:
-                found = search(statement, generator(seed, label), work)
-            except Exception:
-                import traceback; print(label, traceback.format_exc()[-700:]); continue  # TEMP
+            found = search(statement, generator(seed, label), work)
             is_released = f"claim {label.split(':')[0]}: is stated" in RELEASED
             rows.append(
                 (

@@ -71,7 +71,7 @@ def _verified(claim: ClaimView, settings: Settings) -> ClaimResult:
 @cache
 def _result(claims: tuple[ClaimView, ...], settings: Settings) -> ClaimResult:
     *used, claim = claims
-    lemmas = {lemma: _verified(lemma, settings).verdict for lemma in used}
+    lemmas = {lemma: _verified(lemma, settings) for lemma in used}
     found = findings_without_checks(claim, settings)
     found.checks = [_checked(task, settings) for task in tasks_of(claim)]
     return assemble(claim, found, lemmas, settings)

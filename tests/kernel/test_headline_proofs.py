@@ -69,7 +69,7 @@ def test_each_assumption_is_needed(claim, dropped):
     lines = proving.checked_proof(claim.main).lines
     kernel = Kernel(claim.main.statement, proving.lookup, PROPOSERS)
     # The accepted lines stand in for themselves, so only the steps that cite it are run again.
-    kernel._facts |= {line.step: (line.formula, line.basis) for line in lines}
+    kernel._facts |= {line.step: (line.formula, line.basis, ()) for line in lines}
     del kernel._facts[dropped]
     weakened = (
         replace(step, cites=tuple(c for c in step.cites if root(c) is not dropped))

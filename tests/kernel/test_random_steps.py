@@ -44,7 +44,7 @@ NO_TRANSPOSE = meanings.Meaning(lambda by, node, at, scope: by.entry(node.args[0
     ("family", "owner", "name", "bug"),
     [
         ("arithmetic", arithmetic, "_sign", lambda poly, *_: signs.Known(">", poly)),
-        ("probability", probability, "_is_function_of", lambda *_: True),
+        ("probability", probability, "is_function_of", lambda *_: True),
         ("probability", rewriting.Equation, "__init__", always_sure),
         ("quantifiers", signs, "by_nature", strict_nature),
         ("sums", algebra, "_size_of", lambda _: algebra.ONE),

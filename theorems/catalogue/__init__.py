@@ -29,6 +29,10 @@ class Entry(NamedTuple):
     topic: str
     fallacy: bool
     module: str
+    idea: str
+    theorem: str
+    title_ja: str
+    generalises: tuple[str, ...]
 
 
 def _assignments(path: Path) -> tuple[str, dict[str, Any]]:
@@ -48,20 +52,28 @@ def entries() -> dict[str, Entry]:
         for path in init.parent.glob("[!_]*.py"):
             _, names = _assignments(path)
             call = names["claim"]
-            number = next(
-                (word.value.value for word in call.keywords if word.arg == "number"), None
-            )
+            options = {word.arg: ast.literal_eval(word.value) for word in call.keywords}
             module = f"{__name__}.{init.parent.name}.{path.stem}"
             entry = Entry(
                 call.args[0].value,
                 call.args[1].value,
-                number,
+                options.get("number"),
                 topic,
                 ast.unparse(call.func).endswith("Fallacy"),
                 module,
+                *(
+                    " ".join(options.get(name, "").split())
+                    for name in ("idea", "theorem", "title_ja")
+                ),
+                tuple(options.get("generalises", ())),
             )
             found.append((about_topic["ORDER"].value, names["ORDER"].value, entry))
     return {entry.id: entry for *_, entry in sorted(found, key=lambda row: (*row[:2], row[2].id))}
+
+
+def in_full(id: str) -> str | None:
+    """The claim of which this one is a special case."""
+    return next((entry.id for entry in entries().values() if id in entry.generalises), None)
 
 
 def get(name: str) -> Claim:

@@ -94,6 +94,10 @@ class Assertion:
         """Check the statement on every outcome of the world `model(**arguments)`."""
         self._add("exact", "exact", text, model, arguments)
 
+    def derive(self, text: str, model: Model, /, **arguments: Any) -> None:
+        """Let SymPy work out both sides, on a world of its symbols and random variables."""
+        self._add("derivation", "derivation", text, model, arguments)
+
     def search(self, text: str, model: Model, /, **strategies: Any) -> None:
         """Let Hypothesis choose the model's arguments. One that is no strategy is passed as it is."""
         self._add("search", "search", text, model, strategies)
@@ -153,7 +157,9 @@ class Assertion:
         arguments: Mapping[str, Any],
         **details: Any,
     ) -> None:
-        may_simulate = kind not in ("exact", "search") and isinstance(model, Simulation)
+        may_simulate = kind not in ("exact", "search", "derivation") and isinstance(
+            model, Simulation
+        )
         if not isinstance(text, str) or not (callable(model) or may_simulate):
             raise StatementError(
                 f"{stem} takes a sentence, and then a function that returns a World."
@@ -203,10 +209,15 @@ class Claim(Assertion):
         idea: str = "",
         number: str | None = None,
         title_ja: str = "",
+        theorem: str = "",
+        generalises: Sequence[str] = (),
     ) -> None:
         super().__init__()
         self.id, self.title = _checked_name(id, "A claim's id"), title or id
         self.idea, self.number, self.title_ja = " ".join(idea.split()), number, title_ja
+        self.theorem = " ".join(theorem.split())
+        ids = [generalises] if isinstance(generalises, str) else generalises
+        self.generalises = tuple(_checked_name(id, "A claim's id") for id in ids)
         self._remarks: list[Remark] = []
         self._figures: list[Figure] = []
         self._cited: list[tuple[str, str]] = []
@@ -286,6 +297,8 @@ def frozen(claim: Claim) -> ClaimView:
         title=claim.title,
         title_ja=claim.title_ja,
         idea=claim.idea,
+        theorem=claim.theorem,
+        generalises=claim.generalises,
         number=claim.number,
         fallacy=isinstance(claim, Fallacy),
         truth=claim.truth,
@@ -303,3 +316,7 @@ def frozen(claim: Claim) -> ClaimView:
 
 def made_in(file: str, value: object) -> bool:
     return isinstance(value, Claim) and value._file == file
+
+
+def owner_of(remark: Remark) -> Claim:
+    return remark._claim

@@ -10,11 +10,12 @@ from typing import Any, TypeAlias
 from theorems.claims.figures import Figure
 from theorems.evidence.simulation import Simulation
 from theorems.evidence.world import World
-from theorems.language.citations import Derived, Reference, roots
+from theorems.language.citations import Derived, NamedLaw, Reference, roots
 from theorems.language.statements import Statement, Step
 from theorems.language.substitution import walk
 from theorems.language.symbols import declared_with, free_symbols
 from theorems.language.terms import Formula, Node, Symbol
+from theorems.language.words import ForAll
 from theorems.records.run import Kind
 
 Model: TypeAlias = Callable[..., World]
@@ -57,6 +58,8 @@ class ClaimView:
     title: str
     title_ja: str
     idea: str
+    theorem: str
+    generalises: tuple[str, ...]
     number: str | None
     fallacy: bool
     truth: str | None
@@ -84,7 +87,9 @@ class ClaimView:
         formulas: list[Formula | None] = []
         for part in self.parts:
             formulas += part.statement.formulas
-            formulas += [step.formula for step in part.steps]
+            formulas += [
+                ForAll(s.variables, s.formula) for s in part.steps if s.formula is not None
+            ]
             formulas += [check.conclusion for check in part.checks]
         places = (place for formula in formulas if formula is not None for place in walk(formula))
         symbols = {s for node, bound in places for s in (node, *bound) if isinstance(s, Symbol)}
@@ -95,7 +100,8 @@ def with_needed(own: list[Step], earlier: list[Step]) -> tuple[Step, ...]:
     """A remark's steps, after those of its claim's that it rests on."""
     steps, needed = list(own), set().union(*map(_mentioned, own))
     for step in reversed(earlier):
-        if step in needed or (step.definition and step.definition.symbol in needed):
+        named = step.definition.symbol if step.definition else step.obtains
+        if step in needed or (named is not None and (named.args or (named,))[0] in needed):
             steps.insert(0, step)
             needed |= _mentioned(step)
     return tuple(steps)
@@ -103,11 +109,12 @@ def with_needed(own: list[Step], earlier: list[Step]) -> tuple[Step, ...]:
 
 def _mentioned(step: Step) -> set[Reference]:
     """The steps that a step cites, and the symbols in all that it writes."""
-    written: list[object] = [step.formula, *step.values.values()]
-    for cited in step.cites:
+    written: list[object] = [step.formula, *step.values.values(), *step.witnesses]
+    for cited in step.cited:
         while isinstance(cited, Derived):
             for argument in cited.arguments:
                 written += argument if isinstance(argument, tuple | list) else [argument]
             cited = cited.source
+        written += cited.values.values() if isinstance(cited, NamedLaw) else ()
     symbols = (free_symbols(node) for node in written if isinstance(node, Node))
-    return set(roots(step.cites)).union(*symbols)
+    return {*roots(step.cited), *step.within}.union(*symbols)

@@ -258,6 +258,15 @@ class Balls(Numbers):
 
         return self._apply(root, a)
 
+    def normal_cdf(self, a: Value) -> Value:
+        def share(x: Real) -> Real:
+            self._span = max(self._span, abs(_magnitude(x) or 0))
+            if x == 0 or _is_infinite(x):
+                return fmpq(1, 2) if x == 0 else fmpq(int(x > 0))
+            return (-arb(x) / arb(2).sqrt()).erfc() / 2
+
+        return self._apply(share, a)
+
     def larger(self, a: Value, b: Value) -> Value:
         return self._result(_each(_larger, a.array, b.array), a, b)
 

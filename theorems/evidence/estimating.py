@@ -16,8 +16,8 @@ from theorems.evidence.unbiased import estimator, has_average
 from theorems.language import operators as ops
 from theorems.language.substitution import comparisons_in, random_symbols, renamed_apart
 from theorems.language.symbols import free_symbols
-from theorems.language.terms import Formula, Term, make
-from theorems.language.words import Cov, E, Eq, Index, Sum
+from theorems.language.terms import Formula, Number, Term, make
+from theorems.language.words import Cov, E, Eq, ForAll, Index, Sum
 from theorems.records.run import Estimate
 from theorems.support.errors import NotEvaluable, Undecided, WorldError
 
@@ -48,8 +48,33 @@ def consequences(formula: Formula) -> Iterator[Formula]:
         i = renamed_apart(Index("i", sample.shape[0]), free_symbols(sample))
         for entry in _bounded_functions(sample[i]):
             yield Eq(Cov(Sum(entry, i), Sum(entry, i)), Sum(Cov(entry, entry), i))
+    elif formula.op is ops.EXCHANGEABLE:
+        (sample,) = formula.args
+        i = renamed_apart(Index("i", sample.shape[0]), free_symbols(sample))
+        for entry, first in zip(
+            _bounded_functions(sample[i]), _bounded_functions(sample[0]), strict=True
+        ):
+            yield ForAll(i, Eq(E(entry), E(first)))
+    elif formula.op is ops.GAUSSIAN:
+        yield from _gaussian_moments(*formula.args[:3])
     else:
         yield formula
+
+
+def _gaussian_moments(value: Term, mean: Term, variance: Term) -> Iterator[Formula]:
+    centred = value if mean == Number(0) else value - mean
+    if value.shape:
+        i, j = (
+            renamed_apart(Index(name, value.shape[0]), free_symbols(centred + variance @ value))
+            for name in "ij"
+        )
+        yield ForAll((i, j), Eq(E(centred[i] * centred[j]), E(variance[i, j])))
+        yield from (
+            ForAll(i, part) for part in _gaussian_moments(centred[i], Number(0), variance[i, i])
+        )
+    else:
+        for power, moment in ((1, Number(0)), (2, variance), (4, 3 * variance**2)):
+            yield Eq(E(centred**power), E(moment))
 
 
 def _bounded_functions(group: Term) -> list[Term]:

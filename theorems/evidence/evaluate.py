@@ -18,8 +18,10 @@ import numpy as np
 from theorems.evidence.axes import TOP, Scope, aligned
 from theorems.evidence.balls import FIRST_PRECISION, MAX_PRECISION, Balls, Rounded, as_floats
 from theorems.evidence.calls import call
+from theorems.evidence.conditioning import mean_given
 from theorems.evidence.floats import Floats
 from theorems.evidence.given import Given, read
+from theorems.evidence.laws import row_codes
 from theorems.evidence.numbers import Array, Numbers, Unsure, Value
 from theorems.evidence.operations import EVALUATIONS
 from theorems.evidence.values import Values
@@ -182,6 +184,20 @@ class Look:
         if self.is_sample:
             raise NotEvaluable("A sample does not give the exact value of an expectation.")
         return self.numbers.mean(value, self.weights, rank)
+
+    def mean_given(self, value: Value, rank: int, condition: Term, scope: Scope) -> Value:
+        return mean_given(self, value, rank, condition, scope)
+
+    def representatives(self, values: list[Value], axis: int) -> Array:
+        """Outcomes among which each combination of the values occurs. They stand along `axis`."""
+        count = values[0].array.shape[axis]
+        if self.is_sample:
+            raise NotEvaluable("A sample does not give the exact value of an expectation.")
+        if count < 16 or any(math.prod(value.array.shape[:axis]) > 1 for value in values):
+            return np.arange(count)
+        columns, rounded = self.numbers.comparable(values)
+        codes = row_codes([column.reshape(count, -1) for column in columns], count, rounded=rounded)
+        return np.unique(codes, return_index=True)[1]
 
     def relation(self, formula: Formula, sides: list[Value], *, lenient: bool = False) -> Array:
         """The relation's truth, entry by entry."""

@@ -157,6 +157,11 @@ class Floats(Numbers):
         error = min(math.sqrt(a.bound.error), a.bound.error / math.sqrt(least))
         return self._transcendental(np.sqrt(a.array), 0.0, error, a)
 
+    def normal_cdf(self, a: Value) -> Value:
+        from scipy.special import ndtr
+
+        return self._transcendental(ndtr(a.array), 0.0, a.bound.error + 64 * EPSILON, a)
+
     def larger(self, a: Value, b: Value) -> Value:
         return Value(np.maximum(a.array, b.array), either(a.bound, b.bound))
 

@@ -80,6 +80,18 @@ def have_one_law(groups: list[list[Array]], space: Space) -> bool:
     )
 
 
+def reorderings(count: int) -> list[list[int]]:
+    """A swap and a rotation, from which every other follows."""
+    places = list(range(count))
+    return [places[1::-1] + places[2:], places[1:] + places[:1]]
+
+
+def are_exchangeable(groups: list[list[Array]], space: Space) -> bool:
+    ((sample,),) = groups
+    orders = reorderings(sample.shape[-1])
+    return all(have_one_law([[sample], [sample[:, order]]], space) for order in orders)
+
+
 def _lowest(law: Array) -> Array:
     return law if law.dtype == float else law // np.gcd.reduce(law)
 

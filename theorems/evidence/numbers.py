@@ -95,6 +95,7 @@ class Numbers:
     exp: Callable[[Value], Value]
     log: Callable[[Value], Value]
     sqrt: Callable[[Value], Value]
+    normal_cdf: Callable[[Value], Value]
     larger: Callable[[Value, Value], Value]
     #: These three reduce the first axis.
     total: Callable[[Value], Value]

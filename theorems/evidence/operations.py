@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from theorems.evidence import laws
+from theorems.evidence import laws, matrices
 from theorems.evidence.axes import Scope, last, padded, picked, spread, widened
 from theorems.evidence.calls import rank_of
 from theorems.evidence.given import read
@@ -18,6 +18,7 @@ from theorems.evidence.numbers import Array, Numbers, Value
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
 from theorems.language.terms import Formula, Number, Symbol, Term
+from theorems.language.words import And, E, Eq
 from theorems.support.errors import NotEvaluable
 
 if TYPE_CHECKING:
@@ -27,10 +28,10 @@ if TYPE_CHECKING:
 Evaluation: TypeAlias = "Callable[[Look, Any, Scope], Any]"
 
 
-def _operands(on: Look, node: Term, scope: Scope) -> list[Value]:
+def _operands(on: Look, node: Term, scope: Scope, count: int | None = None) -> list[Value]:
     return [
         on.numbers.indicator(on.truth(arg, scope)) if arg.op.is_formula else on.term(arg, scope)
-        for arg in node.args
+        for arg in node.args[:count]
     ]
 
 
@@ -76,10 +77,6 @@ def _matmul(on: Look, node: Term, scope: Scope) -> Value:
     return product.map(np.squeeze, (-2,) * is_row + (-1,) * is_column)
 
 
-def _trace(by: Numbers, matrix: Value) -> Value:
-    return by.total(matrix.map(np.diagonal, 0, -2, -1).map(np.moveaxis, -1, 0))
-
-
 def _norm2(on: Look, node: Term, scope: Scope) -> Value:
     value = on.numbers.whole_power(on.term(node.args[0], scope), 2)
     for _ in node.args[0].shape:
@@ -97,7 +94,7 @@ def _subsample(on: Look, node: Term, scope: Scope) -> Value:
     places, by = np.arange(sample.array.shape[-1]), on.numbers
     mask = by.machine(chooser)[0]
     chosen = mask == 1 if node.op is ops.PART else places < mask[..., None]
-    gaps = by.choose(by.indicator(by.decided(chosen)), sample, by.given(read([np.nan], "a gap", 0)))
+    gaps = by.choose(by.indicator(by.decided(chosen)), sample, _special(by, np.nan))
     order = np.argsort(~np.broadcast_to(chosen, gaps.array.shape), axis=-1, kind="stable")
     return gaps.map(np.take_along_axis, order, -1)
 
@@ -122,13 +119,41 @@ def _least(by: Numbers, value: Value) -> Value:
     return Value(by.negative(by.largest(by.negative(value))).array, value.bound)
 
 
+def _averaged(on: Look, node: Term, scope: Scope) -> tuple[list[Value], Callable[[Value], Value]]:
+    """An average's quantities, and the way to take a mean under its condition."""
+    values, rank = _operands(on, node, scope, -1 if node.op.conditional else None), len(node.shape)
+    if node.op.conditional:
+        return values, lambda value: on.mean_given(value, rank, node.args[-1], scope)
+    return values, lambda value: on.mean(value, rank)
+
+
 def _expectation(on: Look, node: Term, scope: Scope) -> Value:
-    return on.mean(_operands(on, node, scope)[0], len(node.shape))
+    (value,), mean = _averaged(on, node, scope)
+    return mean(value)
 
 
 def _covariance(on: Look, node: Term, scope: Scope) -> Value:
-    centred = [_difference(on.numbers, side, on.mean(side)) for side in _operands(on, node, scope)]
-    return on.mean(on.numbers.multiply(centred[0], centred[-1]))
+    sides, mean = _averaged(on, node, scope)
+    centred = [_difference(on.numbers, side, mean(side)) for side in sides]
+    return mean(on.numbers.multiply(centred[0], centred[-1]))
+
+
+def _special(by: Numbers, number: float) -> Value:
+    return by.given(read([number], "a constant", 0))
+
+
+def _finite(by: Numbers, value: Value) -> Value:
+    is_finite = by.compare(ops.LT, by.absolute(value), _special(by, np.inf), False)
+    return by.choose(by.indicator(is_finite), value, _special(by, np.nan))
+
+
+def _gaussian(on: Look, node: Formula, scope: Scope) -> Array:
+    """On finitely many outcomes, only a law without variance is."""
+    if on.is_sample:
+        raise NotEvaluable("A sample does not settle a statement about distributions.")
+    value, mean, variance, *given = node.args
+    is_sure = And(Eq(variance, 0), Eq(value, mean, E(value, given=given[0] if given else None)))
+    return widened(on.numbers.every(padded(on.truth(is_sure, scope), scope.depth + 1), -1), 1)
 
 
 def _relation(on: Look, node: Formula, scope: Scope) -> Array:
@@ -198,6 +223,9 @@ EVALUATIONS: dict[Operator, Evaluation] = {
     ops.NUMBER: lambda on, node, scope: on.numbers.constant(node.value),
     ops.SYMBOL: lambda on, node, scope: scope.bound.get(node) or on.symbol(node),
     ops.PI: _of_values(lambda by: by.pi()),
+    ops.INFINITY: _of_values(lambda by: _special(by, np.inf)),
+    ops.FINITE: _of_values(_finite),
+    ops.NORMAL_CDF: _of_values(lambda by, a: by.normal_cdf(a)),
     ops.ADD: _of_values(lambda by, a, b: by.add(a, b)),
     ops.SUB: _of_values(_difference),
     ops.NEG: _of_values(lambda by, a: by.negative(a)),
@@ -216,7 +244,9 @@ EVALUATIONS: dict[Operator, Evaluation] = {
     ops.ENTRY: _entry,
     ops.MATMUL: _matmul,
     ops.TRANSPOSE: _of_values(lambda by, matrix: matrix.map(np.swapaxes, -1, -2)),
-    ops.TRACE: _of_values(_trace),
+    ops.TRACE: _of_values(matrices.trace),
+    ops.INVERSE: _of_values(matrices.inverse),
+    ops.RANK: _of_values(matrices.rank),
     ops.NORM2: _norm2,
     ops.IDENTITY: _identity,
     ops.PART: _subsample,
@@ -227,10 +257,8 @@ EVALUATIONS: dict[Operator, Evaluation] = {
     ops.PRODUCT: _reduced(lambda by, a: by.product(a)),
     ops.SUP: _reduced(lambda by, a: by.largest(a)),
     ops.INF: _reduced(_least),
-    ops.E: _expectation,
-    ops.VAR: _covariance,
-    ops.COV: _covariance,
-    ops.PROB: _expectation,
+    **dict.fromkeys((ops.E, ops.PROB, ops.E_GIVEN, ops.PROB_GIVEN), _expectation),
+    **dict.fromkeys((ops.VAR, ops.COV, ops.VAR_GIVEN, ops.COV_GIVEN), _covariance),
     **dict.fromkeys(ops.DENIED, _relation),
     ops.AND: _of_truths(lambda by, *parts: reduce(by.both, parts)),
     ops.OR: _of_truths(lambda by, *parts: by.denied(reduce(by.both, map(by.denied, parts)))),
@@ -243,4 +271,6 @@ EVALUATIONS: dict[Operator, Evaluation] = {
     ops.FIXED: _about_laws(laws.are_fixed),
     ops.INDEPENDENT: _about_laws(laws.are_independent),
     ops.SAMELAW: _about_laws(laws.have_one_law),
+    ops.EXCHANGEABLE: _about_laws(laws.are_exchangeable),
+    ops.GAUSSIAN: _gaussian,
 }

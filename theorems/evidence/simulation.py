@@ -219,7 +219,9 @@ def _test_the_unsettled(
     labels: dict[Mean, str] = {}
     for label, formula in unsettled:
         for part in (
-            c for link in links(formula) for c in (consequences(link) if is_refuted else [link])
+            c
+            for link in links(formula)
+            for c in (consequences(link) if is_refuted or link.op is ops.GAUSSIAN else [link])
         ):
             with suppress(WorldError, StatementError):
                 labels[Mean(part, prepared(part), None)] = label

@@ -20,12 +20,14 @@ from theorems.evidence.numbers import Array, Bound, Value
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
 from theorems.language.substitution import random_symbols
-from theorems.language.terms import Formula, Symbol
+from theorems.language.terms import Formula, Symbol, Term
 from theorems.language.words import ForAll, Not
 from theorems.support.errors import NotEvaluable, WorldError
 
 #: z3's own count of work, which is the same on every machine.
 MAX_EFFORT = 400_000
+#: Milliseconds, in case z3 overlooks that limit. It is some fifty times what the limit takes.
+_BACKSTOP = 20_000
 _MAX_OPERATIONS = 20_000
 _MAX_DEGREE = 12
 
@@ -95,8 +97,23 @@ class Formulas(Entrywise):
     def log(self, a: Value) -> Value:
         return self._opaque("log", a)
 
+    def normal_cdf(self, a: Value) -> Value:
+        return self._opaque("normal_cdf", a)
+
     def sqrt(self, a: Value) -> Value:
-        return self._values(lambda x: self.real(x) ** self.real(Fraction(1, 2)), a)
+        def root(x: Any) -> Any:
+            guess = (
+                Fraction(math.isqrt(abs(x.numerator)), math.isqrt(x.denominator))
+                if _is_known(x)
+                else None
+            )
+            return (
+                guess
+                if guess is not None and guess**2 == x
+                else self.real(x) ** self.real(Fraction(1, 2))
+            )
+
+        return self._values(root, a)
 
     def _larger(self, x: Any, y: Any) -> Any:
         return self._if(x >= y, x, y)
@@ -151,6 +168,11 @@ def _both(x: Any, y: Any) -> Any:
 
 class _OverAllNumbers(Look):
     numbers: Formulas
+
+    def term(self, term: Term, scope: Scope = TOP) -> Value:
+        if term.extended:
+            raise NotEvaluable("The solver knows no infinite values, nor suprema over all numbers.")
+        return super().term(term, scope)
 
     def choices(self, variable: Symbol) -> Value:
         if variable.over is not None and self.values.is_sampled(variable):
@@ -216,9 +238,13 @@ def _nowhere(formula: Formula) -> Formula:
 def _values_against(holds: Any, scope: Scope, context: z3.Context) -> dict[Symbol, Array] | None:
     if _is_known(holds):
         return None if holds else {}
-    # The first is quick and knows every theory. The second is complete for polynomials.
-    for solver in (z3.SimpleSolver(ctx=context), z3.Tactic("qfnra-nlsat", context).solver()):
-        solver.set("rlimit", MAX_EFFORT)
+    # z3's default way with products can run far past its limit, so they are left to the second.
+    linear = z3.SimpleSolver(ctx=context)
+    linear.set("arith.nl", False)
+    polynomial = z3.Then("simplify", "qfnra-nlsat", ctx=context).solver()
+    for solver in [linear] if "forall" in z3.Not(holds).sexpr() else [linear, polynomial]:
+        solver.set("rlimit", MAX_EFFORT // (8 if solver is linear else 1))
+        solver.set("timeout", _BACKSTOP)
         solver.add(z3.Not(holds))
         if (answer := solver.check()) != z3.unknown:
             break

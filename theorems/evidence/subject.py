@@ -23,14 +23,17 @@ class Subject:
     #: Every name to which a world may give a value.
     names: frozenset[str]
 
-    def evaluator(self, world: object, **options: Any) -> Evaluator:
+    def check_names(self, world: object) -> World:
         if not isinstance(world, World):
             raise WorldError(f"A model must return a World, not {type(world).__name__}.")
         if unknown := sorted(world.values.keys() - self.names):
             raise WorldError(
                 f"The world gives a value to {unknown[0]}, which is no symbol of the claim."
             )
-        return Evaluator(world, self.definitions, **options)
+        return world
+
+    def evaluator(self, world: object, **options: Any) -> Evaluator:
+        return Evaluator(self.check_names(world), self.definitions, **options)
 
     @property
     def assumptions(self) -> dict[str, Formula]:

@@ -10,7 +10,7 @@ from functools import reduce
 from typing import Any
 
 from theorems.language import operators as ops
-from theorems.language.substitution import random_symbols, substitute, walk
+from theorems.language.substitution import has_conditioning, random_symbols, substitute, walk
 from theorems.language.symbols import free_symbols
 from theorems.language.terms import Node, Number, Symbol, Term, make
 from theorems.language.words import Indicator
@@ -36,7 +36,7 @@ def estimator(term: Term, copy: int | None = None, unused: int = 0) -> tuple[Ter
         return _in_copy(term, copy), unused
     match term.unpacked:
         case ops.E, inner:
-            return estimator(inner, unused, unused + 1)
+            return estimator(_towered(inner), unused, unused + 1)
         case ops.PROB, event if not has_average(event):
             return _in_copy(Indicator(event), unused), unused + 1
         case ops.VAR | ops.COV, *sides if not any(map(has_average, sides)):
@@ -59,6 +59,21 @@ def estimator(term: Term, copy: int | None = None, unused: int = 0) -> tuple[Ter
         f"'{term}' is not a polynomial in expectations, so draws give no unbiased estimate of it. "
         "Define it as a symbol and give that its exact value, or choose other parts with only=."
     )
+
+
+def _towered(term: Term, factors: tuple[Term, ...] = ()) -> Term:
+    """A term of the same mean. A conditional mean is averaged out where its factors are known."""
+    match term.unpacked:
+        case ops.E_GIVEN | ops.PROB_GIVEN, inner, condition:
+            if not any(random_symbols(factor, condition.members) for factor in factors):
+                return _towered(Indicator(inner) if inner.op.is_formula else inner, factors)
+        case ops.ADD | ops.SUB | ops.NEG | ops.SUM, *parts:
+            return make(term.op, *(_towered(part, factors) for part in parts))
+        case ops.MUL | ops.DIV, left, right if not has_conditioning(right):
+            return make(term.op, _towered(left, (*factors, right)), right)
+        case ops.MUL, left, right:
+            return left * _towered(right, (*factors, left))
+    return term
 
 
 def _in_copy(term: Any, copy: int | None) -> Term:

@@ -10,6 +10,7 @@ import numpy as np
 from theorems.evidence.given import Given, read
 from theorems.evidence.numbers import Array
 from theorems.evidence.world import DEFAULT_TOLERANCE, World
+from theorems.language import ranges
 from theorems.language.terms import Number, Symbol, Term
 from theorems.support.errors import NotEvaluable, WorldError
 
@@ -44,6 +45,11 @@ class Values:
     def size(self, term: Term) -> int:
         if isinstance(term, Number):
             return int(term.value)
+        if term.args:
+            form = ranges.affine(term) or {}
+            return sum(
+                weight * (1 if key is None else self.size(key)) for key, weight in form.items()
+            )
         if term not in self._sizes:
             assert isinstance(term, Symbol)
             value = self.raw(term)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import sympy
 from numpy.typing import ArrayLike
 
 from theorems.evidence.given import read
@@ -29,6 +30,16 @@ class Written:
         return self.source
 
 
+def _has_symbols(value: Any) -> bool:
+    if isinstance(value, list | tuple | sympy.MatrixBase):
+        return any(map(_has_symbols, value))
+    if isinstance(value, np.ndarray):
+        return value.dtype == object and any(map(_has_symbols, value.flat))
+    return isinstance(value, sympy.Basic | sympy.FunctionClass) and not (
+        isinstance(value, sympy.Basic) and not value.free_symbols
+    )
+
+
 class World:
     """A value for each symbol, by name, on each outcome of an experiment.
 
@@ -44,7 +55,7 @@ class World:
         self.given_probability = probability
         self.probability = (
             None
-            if probability is None
+            if probability is None or _has_symbols(probability)
             else read(probability, "the probabilities", 0, from_code=True).floats
         )
         self.values: Mapping[str, Any] = {k: v for k, v in values.items() if v is not None}
@@ -54,6 +65,11 @@ class World:
             weights.ndim == 1 and np.all(weights > 0) and abs(weights.sum() - 1) < 1e-9
         ):
             raise WorldError("The outcomes' probabilities must be positive and add up to 1.")
+
+    @property
+    def has_symbols(self) -> bool:
+        """Whether some value is an expression of SymPy's, and no fraction."""
+        return any(map(_has_symbols, (self.given_probability, *self.values.values())))
 
     def replace(self, **values: Any) -> World:
         """The same world with these values added or changed."""

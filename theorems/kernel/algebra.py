@@ -20,7 +20,11 @@ from theorems.kernel.normal import (
     Rational,
     add,
     call,
+    depends_only_on,
     in_range,
+    is_count,
+    is_function_of,
+    members_of,
     number,
     of,
 )
@@ -84,7 +88,15 @@ def inverse(poly: Poly) -> Poly:
 
 
 def power(base: Poly, exponent: Poly) -> Poly:
-    count = exponent.constant
+    count, shift = exponent.constant, exponent.terms.get((), 0)
+    if (
+        count is None
+        and shift in range(1, MAX_POWER)
+        and is_count(rest := exponent - number(shift))
+    ):
+        return times(power(base, rest), power(base, number(shift)))
+    if base == ONE:
+        return ONE
     if count is None or count.denominator != 1 or abs(int(count)) > MAX_POWER:
         return of(Atom("power", (base, exponent)))
     return times(*[base if count > 0 else inverse(base)] * abs(int(count)))
@@ -96,6 +108,14 @@ def build(kind: str, *args: Poly, head: Head | None = None) -> Poly:
         return of(Atom(kind, args, head))
     if kind == "E":
         return expectation(*args)
+    if kind == "given":
+        return conditional(*args)
+    if kind == "together" and len(args) == 1:
+        return args[0]
+    if kind == "samelaw" and args[0] == args[1]:
+        return ONE
+    if (kind, args) == ("normal_cdf", (ZERO,)):
+        return number(Fraction(1, 2))
     if kind == "inverse":
         return inverse(*args)
     if kind == "power":
@@ -133,6 +153,8 @@ def rebuilt(atom: Atom, variables: Sequence[Head], args: Sequence[Poly]) -> Poly
     """The inverse of `opened`, for arguments that may have changed."""
     if atom.kind == "sum":
         return total(variables, args[0])
+    if atom.kind == "product":
+        return product(variables[0], args[0])
     if variables:
         return binder(atom.kind, variables[0], args[0], atom.head)
     return build(atom.kind, *args, head=atom.head)
@@ -172,8 +194,8 @@ def put(poly: Poly, values: Values) -> Poly:
         inner, fresh = values, [variable.fresh() for variable in atom.bound]
         if fresh or atom.kind in SEALED_KINDS:
             inner = {head: value for head, value in values.items() if head in atom.free}
-            is_random = (isinstance(value, Poly) and value.random for value in inner.values())
-            if atom.kind in SEALED_KINDS and any(is_random):
+            random = [v for v in inner.values() if isinstance(v, Poly) and v.random]
+            if random and atom.kind in SEALED_KINDS and not _are_known(random, atom, inner):
                 raise NotAValue
             inner.update(zip(atom.bound, fresh, strict=True))
         args = [put(arg, inner) for arg in atom.args]
@@ -183,6 +205,13 @@ def put(poly: Poly, values: Values) -> Poly:
         return call(value, *args) if isinstance(value, Head) else entry(value, args)
 
     return map_atoms(poly, image)
+
+
+def _are_known(random: list[Poly], atom: Atom, changing: Values) -> bool:
+    """Whether the atom is a conditional mean, and these are functions of its condition."""
+    if atom.kind != "given" or not atom.args[1].free.isdisjoint(changing):
+        return False
+    return all(depends_only_on(value, atom.args[1]) for value in random)
 
 
 def entry(array: Poly, positions: Sequence[Poly]) -> Poly:
@@ -233,8 +262,61 @@ def expectation(poly: Poly) -> Poly:
             continue
         random = [atom for atom in monomial if atom.random]
         fixed = [atom for atom in monomial if not atom.random]
+        if (towered := _towered(random)) is not None:
+            parts.append(times(of(*fixed), expectation(towered)).scaled(weight))
+            continue
         parts.append(of(*fixed, *([Atom("E", (of(*random),))] if random else [])).scaled(weight))
     return add(parts)
+
+
+def _towered(factors: Sequence[Atom], coarse: Poly | None = None) -> Poly | None:
+    """Another product with the same mean, also given `coarse`, if the tower rule simplifies this.
+
+    It ends with no conditional mean among its factors, or with nothing that is not known.
+    """
+    conditions = [atom.args[1] for atom in factors if atom.kind == "given"]
+    if coarse is not None:
+        # This holds off a null set, which must not depend on a variable.
+        conditions = [
+            c for c in conditions if depends_only_on(coarse, c) and not has_variables(c, coarse)
+        ]
+    if not conditions:
+        return None
+    condition = max(conditions, key=lambda c: (len(members_of(c)), c.key))
+    if not all(is_function_of(atom, condition) for atom in factors):
+        return conditional(of(*factors), condition)
+    mean, *others = (atom for atom in factors if atom.kind == "given" and atom.args[1] == condition)
+    return None if others else times(mean.args[0], of(*(a for a in factors if a is not mean)))
+
+
+def has_variables(*polys: Poly) -> bool:
+    return any(head.varies for poly in polys for head in poly.free)
+
+
+def conditional(poly: Poly, condition: Poly) -> Poly:
+    """The mean given the condition: it is linear, and what is known comes out."""
+    members = sorted({m.key: m for m in members_of(condition) if m.random}.items())
+    if not members:
+        return expectation(poly)
+    condition, parts = build("together", *(member for _, member in members)), []
+    for monomial, weight in poly.terms.items():
+        indices, body = flattened(monomial, lambda atom: not is_function_of(atom, condition))
+        known = [atom for atom in monomial if is_function_of(atom, condition)]
+        unknown = [atom for atom in monomial if atom not in known]
+        if indices:
+            part = total(indices, conditional(body, condition))
+        elif (towered := _towered(unknown, condition)) is not None:
+            part = times(of(*known), conditional(towered, condition))
+        else:
+            part = of(*known, *([Atom("given", (of(*unknown), condition))] if unknown else []))
+        parts.append(part.scaled(weight))
+    return add(parts)
+
+
+def product(index: Head, body: Poly) -> Poly:
+    if values := few_values(index.below):
+        return times(*(put(body, {index: value}) for value in values))
+    return binder("product", index, body) if index in body.free else power(body, _size_of(index))
 
 
 def total(indices: Sequence[Head], poly: Poly) -> Poly:

@@ -223,22 +223,22 @@ class Case:
         for equation in absurd.needs.intersection(self._rewritten):
             # An equation holds under any linear E. The laws of probability need a true mean.
             if not isinstance(self._rewritten[equation], Equation):
-                self.averaged.update(_expectations(equation.right))
+                self.averaged.update(expectations_in(equation.right))
         self._closed = True
 
 
-def _expectations(poly: Poly) -> Iterator[Atom]:
+def expectations_in(poly: Poly) -> Iterator[Atom]:
     for atom in poly.atoms:
-        yield from [atom] * (atom.kind == "E")
-        for arg in opened(atom)[1] if "E{" in atom[1:] else ():
-            yield from _expectations(arg)
+        yield from [atom] * (atom.kind in ("E", "given"))
+        for arg in opened(atom)[1] if "E{" in atom[1:] or "given{" in atom[1:] else ():
+            yield from expectations_in(arg)
 
 
 def _cases_of(atom: Atom) -> list[Proposition]:
     value = of(atom)
     if atom.kind == "call" and atom.head:
         return [compare("=", value, option) for option in few_values(atom.head.below)]
-    if atom.kind == "in":
+    if atom.kind in ("in", "some"):
         return [compare("=", value, ONE), compare("=", value, ZERO)]
     if atom.kind not in ("abs", "zero", "nonnegative"):
         return []
@@ -270,5 +270,5 @@ def _simplified(fact: Fact, rule: Equation) -> Fact:
 
 def _protected_symbols(propositions: Iterable[Proposition]) -> frozenset[Head]:
     polys = (poly for proposition in propositions for poly in polys_in(proposition))
-    laws = (atom for poly in polys for atom in poly.atoms if atom.kind in LAW_KINDS)
+    laws = (atom for poly in polys for atom in poly.atoms if atom.kind in LAW_KINDS - {"gaussian"})
     return frozenset(head for atom in laws for head in atom.free if not head.fixed)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from theorems.kernel import infinite
 from theorems.kernel.meanings import MEANINGS
 from theorems.kernel.schemas import all_fixed
 from theorems.language import operators as ops
 from theorems.language.statements import Definition, as_definition
 from theorems.language.substitution import random_symbols, substitute
 from theorems.language.symbols import free_symbols
-from theorems.language.terms import Formula, Node, Term
+from theorems.language.terms import Formula, Term
 from theorems.language.words import And, ForAll, Implies, Not, Or
 from theorems.support.errors import StatementError
 from theorems.support.work import spend
@@ -41,11 +42,12 @@ def _written_out(conclusion: Formula, definition: Definition) -> Formula:
     return And(conclusion, definition.formula)
 
 
-def _conditions(node: Node) -> list[_Condition]:
+def _conditions(node: Any) -> list[_Condition]:
     spend(2)
     if node.op.binds:
         variable, body = node.args
-        return [c._replace(formula=ForAll(variable, c.formula)) for c in _conditions(body)]
+        inner = [c._replace(formula=ForAll(variable, c.formula)) for c in _conditions(body)]
+        return inner if (own := infinite.domain(node)) is None else [*inner, _Condition(own)]
     if node.op is ops.IMPLIES:
         return _conditions(node.args[0]) + _guarded(node.args[0], _conditions(node.args[1]))
     if node.op is ops.CASES:
@@ -53,7 +55,7 @@ def _conditions(node: Node) -> list[_Condition]:
     inner = [condition for arg in node.args for condition in _conditions(arg)]
     if not node.op.admits_random:
         inner = [condition._replace(everywhere=True) for condition in inner]
-    own = domain(*node.args) if (domain := MEANINGS[node.op].domain) else None
+    own = domain(*node.args) if (domain := MEANINGS[node.op].domain) else infinite.domain(node)
     return inner if own is None else [*inner, _Condition(own)]
 
 

@@ -10,10 +10,16 @@ from collections.abc import Collection, Iterator, Sequence
 
 from theorems.language import operators as ops
 from theorems.language.statements import Statement
-from theorems.language.substitution import instantiate, strip_forall, walk
+from theorems.language.substitution import (
+    instantiate,
+    renamed_apart,
+    strip_forall,
+    substitute,
+    walk,
+)
 from theorems.language.symbols import free_symbols
-from theorems.language.terms import Formula, Node, Symbol, Term
-from theorems.language.words import Eq, ForAll
+from theorems.language.terms import Formula, Node, Symbol, Term, make
+from theorems.language.words import And, Eq, Exists, ForAll, Implies, In
 from theorems.support.errors import StatementError
 
 Bound = tuple[Symbol, ...]
@@ -88,3 +94,19 @@ def values_for(
 
 def exists(term: Term, supposed: Collection[Formula], bound: Collection[Symbol] = ()) -> bool:
     return any(covers(supposition, term, bound) for supposition in supposed)
+
+
+def bounded(of: Term, bound: Term) -> Formula:
+    """The laws of an extremum that nothing supposes to exist, once its terms are bounded."""
+    if of.op not in (ops.SUP, ops.INF) or bound.extended:
+        raise StatementError(
+            f"The law supremum takes a Sup or an Inf and a real bound, not '{of}' and '{bound}'."
+        )
+    variable = renamed_apart(of.args[0], free_symbols(of) | free_symbols(bound))
+    body, op = (
+        substitute(of.args[1], {of.args[0]: variable}),
+        ops.LE if of.op is ops.SUP else ops.GE,
+    )
+    inhabited = [] if variable.over is None else [Exists(variable, In(variable, variable.over))]
+    between = And(ForAll(variable, make(op, body, of)), make(op, of, bound))
+    return Implies(And(*inhabited, ForAll(variable, make(op, body, bound))), between)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from contextlib import suppress
 
-from theorems.kernel.case import Case
+from theorems.kernel.case import Case, expectations_in
 from theorems.kernel.extrema import covers, set_extrema
 from theorems.kernel.laws import laws_for
 from theorems.kernel.logic import Junction
@@ -18,6 +19,7 @@ from theorems.language.substitution import (
     Lambda,
     Replacements,
     conjuncts,
+    has_conditioning,
     random_symbols,
     renamed_apart,
     strip_forall,
@@ -38,13 +40,47 @@ class Rejected(Exception):
 
 
 def check_follows(
-    goal: Formula, facts: Sequence[Formula], existing: Sequence[Formula], proposers: Proposers
+    goal: Formula,
+    facts: Sequence[Formula],
+    existing: Sequence[Formula],
+    proposers: Proposers,
+    varying: Sequence[Symbol] = (),
 ) -> tuple[frozenset[Formula], list[Term]]:
     """Raise `Rejected` unless the goal follows from facts that hold on every outcome.
 
-    `existing` are the extrema over sets that are supposed to exist. Returns those that it used,
-    and the terms to whose means it applied a law of probability.
+    `existing` are the extrema over sets that are supposed to exist, and `varying` the free symbols
+    that stand for any value. Returns the extrema that it used, and the terms to whose means it
+    applied a law of probability.
     """
+    try:
+        return _check(goal, facts, existing, proposers, varying, in_laws=False)
+    except Rejected as error:
+        # The laws of probability need a symbol to stay. To compare two laws, it must be written out.
+        named = {
+            found[0] for fact in facts for part in conjuncts(fact) if (found := as_definition(part))
+        }
+        if named.isdisjoint(_in_laws([goal, *facts])):
+            raise
+        with suppress(Rejected):
+            return _check(goal, facts, existing, proposers, varying, in_laws=True)
+        raise error
+
+
+def _in_laws(formulas: Sequence[Formula]) -> set[Symbol]:
+    nodes = (node for formula in formulas for node, _ in walk(formula))
+    laws = (n for n in nodes if n.op.sort == "law" and n.op not in (ops.FIXED, ops.GAUSSIAN))
+    return {symbol for law in laws for arg in law.args for symbol in random_symbols(arg)}
+
+
+def _check(
+    goal: Formula,
+    facts: Sequence[Formula],
+    existing: Sequence[Formula],
+    proposers: Proposers,
+    varying: Sequence[Symbol],
+    *,
+    in_laws: bool,
+) -> tuple[frozenset[Formula], list[Term]]:
     cited = _detached([part for fact in facts for part in conjuncts(fact)])
     goal = And(*(part for part in conjuncts(goal) if part not in cited))
     known = [link for part in cited for link in _with_ends(part)]
@@ -56,17 +92,18 @@ def check_follows(
         if isinstance(arg, Symbol)
     }
     known = [fact for fact in known if not (fact.op is ops.FIXED and fixed.issuperset(fact.args))]
-    goal, known, extrema = _unfolded(goal, known, list(existing), fixed)
-    taken = frozenset().union(*map(free_symbols, [goal, *known, *extrema]), fixed)
+    protected = set() if in_laws else _in_laws([goal, *known])
+    goal, known, extrema = _unfolded(goal, known, list(existing), fixed, protected)
+    taken = frozenset().union(*map(free_symbols, [goal, *known, *extrema]), fixed, varying)
     mentioned = [pair for fact in known for pair in set_extrema(fact)]
-    averaged: list[Term] = []
+    averaged = _towered_over_two_conditions([goal, *known], fixed, taken)
     for part, arbitrary in _subgoals(goal, taken):
-        translator = Translator(fixed)
+        translator = Translator(fixed, [*varying, *arbitrary])
         premises = [*known, *laws_for(part, known, extrema)]
         mentioned += set_extrema(part)
         given = [translator.proposition(premise, {}) for premise in premises]
         wanted = translator.proposition(part, {})
-        free = [translator.head(variable, {}) for variable in arbitrary]
+        free = [translator.head(variable, {}) for variable in (*arbitrary, *varying)]
         for each in wanted.parts if isinstance(wanted, Junction) and wanted.every else [wanted]:
             case = Case.denying(each, given, free, proposers.match)
             left_over = proposers.close(case)
@@ -79,6 +116,18 @@ def check_follows(
         if any(covers(new, *pair) for pair in mentioned)
     )
     return used, averaged
+
+
+def _towered_over_two_conditions(
+    formulas: list[Formula], fixed: set[Symbol], taken: frozenset[Symbol]
+) -> list[Term]:
+    """With one condition the tower rule holds under any linear E. With two it needs true means."""
+    nodes = dict.fromkeys(node for formula in formulas for node, _ in walk(formula))
+    if len({node.args[-1] for node in nodes if node.op.conditional}) < 2:
+        return []
+    nested = (n for n in nodes if n.op.sort == "average" and any(map(has_conditioning, n.args)))
+    means = {mean for node in nested for mean in expectations_in(Translator(fixed).whole(node, {}))}
+    return [Writer(taken).term(mean.args[0]) for mean in sorted(means)]
 
 
 def _detached(facts: list[Formula]) -> list[Formula]:
@@ -119,18 +168,13 @@ def _subgoals(goal: Formula, taken: frozenset[Symbol]) -> list[tuple[Formula, li
 
 
 def _unfolded(
-    goal: Formula, facts: list[Formula], existing: list[Formula], fixed: set[Symbol]
+    goal: Formula,
+    facts: list[Formula],
+    existing: list[Formula],
+    fixed: set[Symbol],
+    protected: set[Symbol],
 ) -> tuple[Formula, list[Formula], list[Formula]]:
     """Write out each symbol that a fact defines, where that loses nothing."""
-    everything = [goal, *facts]
-    laws = [node for formula in everything for node, _ in walk(formula) if node.op.sort == "law"]
-    protected = {
-        s
-        for law in laws
-        if law.op is not ops.FIXED
-        for arg in law.args
-        for s in random_symbols(arg)
-    }
     remaining = list(range(len(facts)))
     for position in range(len(facts)):
         if not (definition := as_definition(facts[position])):

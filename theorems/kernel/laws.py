@@ -2,11 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+import inspect
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from theorems.kernel import algebra, lemmas, probability, rules, schemas, signs
+from theorems.kernel import (
+    algebra,
+    calculus,
+    extrema,
+    goals,
+    infinite,
+    joint,
+    lemmas,
+    probability,
+    rules,
+    schemas,
+    signs,
+)
+from theorems.kernel.axioms import AXIOMS, Axiom
 from theorems.kernel.case import Case
 from theorems.kernel.meanings import MEANINGS
 from theorems.kernel.schemas import Site
@@ -15,7 +29,8 @@ from theorems.language.operators import Operator
 from theorems.language.substitution import conjuncts, walk
 from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula
-from theorems.language.words import And, Eq, Exp, ForAll, Iff, Implies, Log, Variable
+from theorems.language.words import ForAll
+from theorems.support.errors import StatementError
 
 
 @dataclass(frozen=True)
@@ -49,20 +64,23 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Axiom:
-    """A law that is one formula, cited as `law(name)`."""
+class Template:
+    """A law that is cited by name like an axiom, and whose formula depends on how a term is built."""
 
     name: str
-    formula: Formula
+    says: str
+    build: Callable[..., Formula]
 
-    @property
-    def says(self) -> str:
-        return str(self.formula)
+    def instance(self, values: Mapping[str, Any]) -> Formula:
+        names = list(inspect.signature(self.build).parameters)
+        if sorted(values) != sorted(names):
+            raise StatementError(
+                f"The law {self.name} takes {', '.join(f'{name}=' for name in names)}"
+            )
+        return self.build(**values)
 
 
-u, v = Variable("u"), Variable("v")
-
-LAWS: tuple[BuiltIn | Schema | Rule | Axiom, ...] = (
+LAWS: tuple[BuiltIn | Schema | Rule | Template | Axiom, ...] = (
     BuiltIn("logic", "Classical logic with equality and quantifiers", Case),
     BuiltIn("variables", "A variable under E stands for fixed values only", algebra.put),
     BuiltIn("ordered-field", "The numbers are an ordered field", signs),
@@ -74,10 +92,19 @@ LAWS: tuple[BuiltIn | Schema | Rule | Axiom, ...] = (
     ),
     BuiltIn(
         "ranges",
-        "A size is at least 1; an index is one of 0, …, n − 1; exp > 0; 3 < π < 4",
+        "A size is at least 1; an index is one of 0, …, n − 1; exp > 0; 3 < π < 4; 0 < Φ < 1",
         signs.by_nature,
     ),
-    BuiltIn("values", "exp 0 = 1; log 1 = 0; log exp x = x; √0 = 0; √1 = 1", algebra.build),
+    BuiltIn("whole-numbers", "A positive whole number is at least 1", signs.tightened),
+    BuiltIn(
+        "infinity",
+        "−∞ < x < ∞ for a real x, with the usual sums and multiples of ±∞",
+        infinite.extended,
+    ),
+    BuiltIn(
+        "values", "exp 0 = 1; log 1 = 0; log exp x = x; √0 = 0; √1 = 1; Φ(0) = 1/2", algebra.build
+    ),
+    BuiltIn("powers", "xᵏ⁺¹ = xᵏ x for a count k; Πᵢ c = cⁿ", algebra.product),
     BuiltIn(
         "sums",
         "Sums are linear and may be exchanged; Σᵢ 1 = n; Σᵢ 1[i = t] a(i) = a(t) for an index t",
@@ -88,6 +115,13 @@ LAWS: tuple[BuiltIn | Schema | Rule | Axiom, ...] = (
         "E is linear over fixed factors, and E 1 = 1. A function of fixed things is fixed",
         algebra.expectation,
     ),
+    BuiltIn(
+        "conditioning",
+        "A conditional mean is a function of its condition, and linear over such functions. The"
+        " coarser of two conditions wins. A variable under it may stand for a function of the condition",
+        algebra.conditional,
+    ),
+    BuiltIn("dropping", "An independent condition may be dropped", probability.DropCondition),
     BuiltIn(
         "squares",
         "Even powers, norms, variances and probabilities are ≥ 0, and so are their sums, products,"
@@ -110,6 +144,18 @@ LAWS: tuple[BuiltIn | Schema | Rule | Axiom, ...] = (
         "A claim holds for any values of its symbols that have their shapes and ranges, and are"
         " fixed where they are",
         lemmas.restate,
+    ),
+    BuiltIn(
+        "induction",
+        "What holds at 0, and passes from each index to the next, holds at all",
+        goals.by_induction,
+    ),
+    BuiltIn("choice", "What exists, for each value of some variables, can be named", goals.chosen),
+    Schema(
+        "events",
+        "An indicator is 1 where its formula holds, and else 0",
+        (ops.INDICATOR, ops.CASES),
+        schemas.events,
     ),
     Schema(
         "bounds",
@@ -136,32 +182,70 @@ LAWS: tuple[BuiltIn | Schema | Rule | Axiom, ...] = (
         "Fixed functions of independent things are independent, as are those of disjoint fixed"
         " parts of an independent sample",
         (ops.INDEPENDENT,),
-        schemas.independent_functions,
+        joint.independent_functions,
         of_goal=True,
     ),
     Schema(
         "subsamples",
         "A fixed part of an i.i.d. sample has the law of as many of its first points",
         (ops.SAMELAW,),
-        schemas.subsamples,
+        joint.subsamples,
+        of_goal=True,
+    ),
+    Schema(
+        "equal-images",
+        "One fixed function of things of one law gives one law",
+        (ops.SAMELAW,),
+        joint.equal_images,
+        of_goal=True,
+    ),
+    Schema(
+        "product-laws",
+        "Independent parts of equal laws make wholes of equal laws",
+        (ops.SAMELAW,),
+        joint.product_laws,
+        of_goal=True,
+    ),
+    Schema(
+        "rearrangements",
+        "Fixed choices of different points from an i.i.d. or exchangeable family have one law",
+        (ops.SAMELAW,),
+        joint.rearrangements,
+        of_goal=True,
+    ),
+    Schema(
+        "exchangeable",
+        "An i.i.d. sample is exchangeable, and so is one fixed function of each exchangeable entry",
+        (ops.EXCHANGEABLE,),
+        joint.exchangeable_functions,
         of_goal=True,
     ),
     Rule("at", "What holds for all values holds for each", rules.at),
-    Rule("expected", "E is monotone, strictly too", rules.expected),
+    Rule("expected", "E is monotone, strictly too, and so is a conditional mean", rules.expected),
     Rule("summed", "Sums are monotone, strictly too", rules.summed),
     Rule("one_term", "Of terms ≥ 0, each is at most the sum", rules.one_term),
     Rule("given", "An independent quantity may be held fixed, and then averaged", rules.given),
-    Axiom("exp-increasing", ForAll((u, v), Iff(u <= v, Exp(u) <= Exp(v)))),
-    Axiom("exp-of-sum", ForAll((u, v), Eq(Exp(u + v), Exp(u) * Exp(v)))),
-    Axiom("exp-of-log", ForAll(u, Implies(u > 0, Eq(Exp(Log(u)), u)))),
-    Axiom("exp-above-tangent", ForAll(u, Exp(u) >= 1 + u)),
-    Axiom(
-        "log-increasing", ForAll((u, v), Implies(And(u > 0, v > 0), Iff(u <= v, Log(u) <= Log(v))))
+    Template(
+        "supremum",
+        "If the terms of a supremum are at most `bound`, and its set is not empty, it lies between"
+        " them and `bound`. Likewise an infimum",
+        extrema.bounded,
     ),
-    Axiom("log-below-tangent", ForAll(u, Implies(u > 0, Log(u) <= u - 1))),
+    Template(
+        "mean-value",
+        "If a ≤ b, and f is smooth between them with f′ ≤ `bound`, then f(b) ≤ f(a) + `bound` (b − a)",
+        calculus.mean_value,
+    ),
+    Template(
+        "taylor",
+        "If f is smooth between a and b with f″ ≤ `bound`,"
+        " then f(b) ≤ f(a) + f′(a) (b − a) + `bound` (b − a)²/2",
+        calculus.taylor,
+    ),
+    *AXIOMS,
 )
 
-CITABLE = {law.name: law.formula for law in LAWS if isinstance(law, Axiom)}
+CITABLE = {law.name: law for law in LAWS if isinstance(law, Axiom | Template)}
 RULES = {law.name: law.apply for law in LAWS if isinstance(law, Rule)}
 SCHEMAS = {
     op: [law for law in LAWS if isinstance(law, Schema) and op in law.operators]

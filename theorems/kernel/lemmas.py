@@ -17,7 +17,7 @@ from theorems.language.substitution import (
     walk,
 )
 from theorems.language.symbols import by_name, free_symbols
-from theorems.language.terms import Formula, Symbol, Term, TermLike, as_term
+from theorems.language.terms import Formula, Symbol, Term, TermLike, as_term, tidy
 from theorems.language.words import Fixed
 from theorems.support.errors import StatementError
 
@@ -63,6 +63,7 @@ def restate(
         if not is_used(symbol):
             continue
         value = values.get(symbol.name, local.get(symbol.name))
+        value = tidy(value) if symbol.is_size and isinstance(value, Term) else value
         if value is None:
             raise StatementError(
                 f"The lemma's symbol {symbol.name} needs a value: {symbol.name}=..."
@@ -123,5 +124,7 @@ def _check_fits(symbol: Symbol, value: Term | Lambda) -> None:
         raise StatementError(
             f"'{body}' does not have the kind and shape of the lemma's {symbol.name}."
         )
+    if body.extended and not symbol.extended:
+        raise StatementError(f"'{body}' may be infinite, and the lemma's {symbol.name} is real.")
     if symbol.below is not None and not body.is_index(symbol.below):
         raise StatementError(f"'{body}' is not an index below {symbol.below}, as {symbol.name} is.")

@@ -8,23 +8,27 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from theorems.kernel import infinite
 from theorems.kernel.algebra import (
     NotAValue,
     binder,
     build,
+    conditional,
     expectation,
     few_values,
     inverse,
     power,
+    product,
     put,
     times,
 )
 from theorems.kernel.logic import Proposition, compare, join, negate, quantify, with_values
 from theorems.kernel.normal import ONE, ZERO, Head, Poly, call, number
 from theorems.language import operators as ops
+from theorems.language import ranges
 from theorems.language.operators import Operator
-from theorems.language.terms import Formula, Number, Symbol, Term
-from theorems.language.words import And, Ne, Or
+from theorems.language.terms import Formula, Symbol, Term
+from theorems.language.words import And, Eq, Ne, Or, Rank, oo
 from theorems.support.errors import StatementError
 
 if TYPE_CHECKING:
@@ -63,9 +67,44 @@ def _larger(left: Poly, right: Poly) -> Poly:
     return (left + right + build("abs", left - right)).scaled(Fraction(1, 2))
 
 
-def _covariance(*sides: Poly) -> Poly:
+def _covariance(mean: Callable[[Poly], Poly], *sides: Poly) -> Poly:
     left, right = sides[0], sides[-1]
-    return expectation(times(left, right)) - times(expectation(left), expectation(right))
+    return mean(times(left, right)) - times(mean(left), mean(right))
+
+
+def _average(function: Callable[..., Poly]) -> Value:
+    """`function` takes the way to form a mean, and then the quantities."""
+
+    def value(by: Translator, node: Term, at: At, scope: Scope) -> Poly:
+        if not node.op.conditional:
+            return function(expectation, *by.parts(node, at, scope))
+        *quantities, condition = by.parts(node, at, scope)
+        return function(lambda poly: conditional(poly, condition), *quantities)
+
+    return value
+
+
+def _inverse_entry(by: Translator, node: Term, at: At, scope: Scope) -> Poly:
+    return build("matrix_inverse", by.whole(node.args[0], scope), *at)
+
+
+def _code(by: Translator, node: Term, at: At, scope: Scope) -> Poly:
+    """A real number that stands for a supremum which may be infinite."""
+    variable, body = node.args
+    head = by.head(variable, {}).fresh()
+    parts = (by.entry(part, (), {**scope, variable: head}) for part in infinite.extended(body))
+    return binder("extended_sup", head, build("together", *parts))
+
+
+def _finite(by: Translator, node: Term, at: At, scope: Scope) -> Poly:
+    (inner,) = node.args
+    if infinite.is_irreducible(inner):
+        return build("finite", by.entry(inner, (), scope))
+    return by.entry(infinite.finite_part(inner), (), scope)
+
+
+def _no_real_value(by: Translator, node: Term, at: At, scope: Scope) -> Poly:
+    raise StatementError(f"'{node}' is no real number.")
 
 
 def _cases(value: Poly, *rest: Poly) -> Poly:
@@ -130,16 +169,16 @@ def _sum(by: Translator, node: Term, at: At, scope: Scope) -> Poly:
 
 def _extremum(by: Translator, node: Any, at: At, scope: Scope) -> Poly:
     variable = node.args[0]
-    if node.op.is_formula and variable.below is None:
-        raise _no_event(node)
+    if node.extended:
+        return _code(by, node, at, scope)
     head, body = _opened(by, node, at, scope)
     domain = None if variable.over is None else by.head(variable.over, scope)
+    if node.op.is_formula and variable.below is None:
+        if node.op is ops.EXISTS:
+            return binder("some", head, body, domain)
+        return ONE - binder("some", head, ONE - body, domain)
     sign = 1 if node.op in (ops.SUP, ops.EXISTS) else -1
     return binder("sup", head, body.scaled(sign), domain).scaled(sign)
-
-
-def _no_event(formula: Formula) -> StatementError:
-    return StatementError(f"The kernel cannot use '{formula}' as an event or a case.")
 
 
 def _links(by: Translator, relation: Formula, at: At, scope: Scope) -> list[tuple[Poly, Poly]]:
@@ -148,19 +187,30 @@ def _links(by: Translator, relation: Formula, at: At, scope: Scope) -> list[tupl
 
 
 def _relation_indicator(by: Translator, node: Formula, at: At, scope: Scope) -> Poly:
-    if any(arg.shape for arg in node.args):
-        raise _no_event(node)
+    if infinite.is_test(node):
+        side = build("infinite", by.entry(node.args[0], (), scope))
+        return build("nonnegative", (side if node.args[1] == oo else -side) - ONE)
+    if any(arg.extended for arg in node.args):
+        return by.entry(infinite.lowered(node), (), scope)
+    indices = [by.index(size) for size in max((arg.shape for arg in node.args), key=len)]
     relation = _COMPARISONS[node.op]
     kind = "zero" if relation in "=≠" else "nonnegative"
-    return times(
+    holds = times(
         *(
             build(kind, left - right) if relation in "=≥" else ONE - build(kind, right - left)
-            for left, right in _links(by, node, (), scope)
+            for left, right in _links(by, node, list(map(call, indices)), scope)
         )
     )
+    for index in reversed(indices):
+        holds = -binder("sup", index, -holds)
+    return holds
 
 
 def _relation(by: Translator, node: Formula, scope: Scope) -> Proposition:
+    if infinite.is_test(node):
+        return compare("=", by.entry(node, (), scope), ONE)
+    if any(arg.extended for arg in node.args):
+        return by.proposition(infinite.lowered(node), scope)
     indices = [by.index(size) for size in max((arg.shape for arg in node.args), key=len)]
     links = _links(by, node, [call(index) for index in indices], scope)
     result = join(True, (compare(_COMPARISONS[node.op], *link) for link in links))
@@ -205,6 +255,12 @@ def _membership(by: Translator, node: Formula, at: At, scope: Scope) -> Poly:
     return build("in", by.whole(member, scope), head=by.head(collection, scope))
 
 
+def _gaussian(by: Translator, node: Formula, at: At, scope: Scope) -> Poly:
+    value, mean, *rest = node.args
+    mean = mean if mean.shape == value.shape else 0 * value
+    return build("gaussian", *(by.whole(arg, scope) for arg in (value, mean, *rest)))
+
+
 def _fixedness(by: Translator, term: Term, scope: Scope) -> Poly:
     if isinstance(term, Symbol) and term.role == "function":
         head = by.head(term, scope)
@@ -217,14 +273,18 @@ def _all_fixed(by: Translator, node: Formula, scope: Scope) -> Proposition:
 
 
 def _power_domain(base: Term, exponent: Term) -> Formula | None:
-    is_count = exponent.is_size or exponent == Number(0)
-    return None if is_count else Or(base > 0, And(base >= 0, exponent > 0))
+    return None if ranges.is_count(exponent) else Or(base > 0, And(base >= 0, exponent > 0))
 
 
 MEANINGS: dict[Operator, Meaning] = {
     ops.NUMBER: Meaning(lambda by, node, at, scope: number(node.value)),
     ops.SYMBOL: Meaning(lambda by, node, at, scope: call(by.head(node, scope), *at)),
     ops.PI: Meaning(_atom("pi")),
+    ops.INFINITY: Meaning(_no_real_value),
+    ops.FINITE: Meaning(_finite),
+    ops.NORMAL_CDF: Meaning(_atom("normal_cdf")),
+    ops.INVERSE: Meaning(_inverse_entry, domain=lambda A: Eq(Rank(A), A.shape[0])),
+    ops.RANK: Meaning(_atom_of_wholes("rank")),
     ops.ADD: Meaning(_entrywise(operator.add)),
     ops.SUB: Meaning(_entrywise(operator.sub)),
     ops.NEG: Meaning(_entrywise(operator.neg)),
@@ -251,13 +311,15 @@ MEANINGS: dict[Operator, Meaning] = {
     ops.TOGETHER: Meaning(_atom_of_wholes("together")),
     ops.ARRAY: Meaning(_array),
     ops.SUM: Meaning(_sum),
-    ops.PRODUCT: Meaning(lambda *given: binder("product", *_opened(*given))),
+    ops.PRODUCT: Meaning(lambda *given: product(*_opened(*given))),
     ops.SUP: Meaning(_extremum),
     ops.INF: Meaning(_extremum),
-    ops.E: Meaning(_entrywise(expectation)),
-    ops.VAR: Meaning(_entrywise(_covariance)),
-    ops.COV: Meaning(_entrywise(_covariance)),
-    ops.PROB: Meaning(_entrywise(expectation)),
+    **dict.fromkeys(
+        (ops.E, ops.PROB, ops.E_GIVEN, ops.PROB_GIVEN), Meaning(_average(lambda mean, x: mean(x)))
+    ),
+    **dict.fromkeys(
+        (ops.VAR, ops.COV, ops.VAR_GIVEN, ops.COV_GIVEN), Meaning(_average(_covariance))
+    ),
     **dict.fromkeys(_COMPARISONS, Meaning(_relation_indicator, _relation)),
     ops.AND: Meaning(_entrywise(times), _connective(lambda *parts: join(True, parts))),
     ops.OR: Meaning(
@@ -276,4 +338,6 @@ MEANINGS: dict[Operator, Meaning] = {
     ),
     ops.INDEPENDENT: Meaning(_atom_of_wholes("independent")),
     ops.SAMELAW: Meaning(_atom_of_wholes("samelaw")),
+    ops.EXCHANGEABLE: Meaning(_atom_of_wholes("exchangeable")),
+    ops.GAUSSIAN: Meaning(_gaussian),
 }

@@ -13,6 +13,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from theorems.kernel.extrema import parts_of, values_for
+from theorems.kernel.joint import replaced
 from theorems.kernel.schemas import is_nonnegative, is_positive
 from theorems.language import operators as ops
 from theorems.language.statements import Definition, Statement, written_out
@@ -24,21 +25,26 @@ from theorems.language.substitution import (
     walk,
 )
 from theorems.language.symbols import free_symbols
-from theorems.language.terms import Formula, Node, Number, Symbol, Term
-from theorems.language.words import E, Eq, ForAll
+from theorems.language.terms import Formula, Node, Number, Symbol, Term, make
+from theorems.language.words import And, E, Eq, ForAll
 from theorems.support.errors import StatementError
 
 Load: TypeAlias = Fraction | float
+#: The load of a term that has every moment.
+_SLIGHT = Fraction(1, 10**9)
+_PLAIN = {given: plain for plain, given in ops.GIVEN.items()}
 _KEEPS_THE_WORST = (
     *(ops.ADD, ops.SUB, ops.NEG, ops.ABS, ops.MAX, ops.MIN, ops.CASES),
-    *(ops.ENTRY, ops.TRANSPOSE, ops.TRACE, ops.ARRAY, ops.SUM),
+    *(ops.ENTRY, ops.TRANSPOSE, ops.TRACE, ops.ARRAY, ops.SUM, ops.FINITE),
 )
 
 
 def averages_in(node: Node, parameters: Sequence[Symbol] = ()) -> Iterator[Formula]:
     """That each average in it exists, written as a supremum's existence is."""
     for term, bound in walk(node):
-        if term.op.sort == "average" and term.op is not ops.PROB:
+        if term.op.sort == "average" and term.op not in (ops.PROB, ops.PROB_GIVEN):
+            if term.op.conditional:
+                term = make(_PLAIN[term.op], *term.args[:-1])
             used = [v for v in dict.fromkeys((*parameters, *bound)) if v in free_symbols(term)]
             yield ForAll(used, Eq(term, term))
 
@@ -52,30 +58,88 @@ class Moments:
         #: Terms, for all values of their parameters, with their loads; and pairs of one law.
         self._known: list[tuple[Term, Sequence[Symbol], Load]] = []
         self._alike: list[tuple[Term, Sequence[Symbol], Term]] = []
-        self._read(map(self._plain, assumed))
-        for formula in statement.formulas:
+        #: Terms between two others, and the Gaussian ones.
+        self._ends: tuple[list[Any], list[Any]] = ([], [])
+        self._gaussian: list[tuple[Term, Sequence[Symbol]]] = []
+        self.read(And(*assumed))
+        # Under a named law, to suppose an expectation may be to contradict the assumptions.
+        stated = (
+            [a.formula for a in statement.assumptions]
+            if names_a_law(statement)
+            else statement.formulas
+        )
+        for formula in stated:
             for average in averages_in(self._plain(formula)):
                 self.suppose(average)
 
     def _plain(self, node: Any) -> Any:
         return written_out(node, self._definitions)
 
-    def _read(self, assumed: Iterable[Formula]) -> None:
-        above, below = [], []
-        for variables, fact in map(strip_forall, assumed):
+    def read(self, known: Formula) -> None:
+        """Learn from a fact that holds on every outcome."""
+        above, below = self._ends
+        for variables, fact in map(strip_forall, comparisons_in(self._plain(known))):
+            while (
+                fact.op is ops.IMPLIES
+                and fact.args[0].op is ops.IN
+                and fact.args[0].args[0] in variables
+            ):
+                fact = fact.args[1] if fact.args[0].args[0].over == fact.args[0].args[1] else And()
             if fact.op is ops.SAMELAW:
                 for pair in zip(*(side.members for side in fact.args), strict=True):
                     self._alike += [(one, variables, other) for one, other in (pair, pair[::-1])]
-            elif fact.op in (ops.LE, ops.LT, ops.GE, ops.GT):
-                low, high = fact.args if fact.op in (ops.LE, ops.LT) else fact.args[::-1]
-                above += [(low, variables)] * self._is_fixed(high)
-                below += [(high, variables)] * self._is_fixed(low)
+            elif fact.op is ops.GAUSSIAN:
+                self._read_gaussian(variables, *fact.args)
+            elif fact.op is ops.EQ and fact.args[0].op is ops.PROB and fact.args[1] == Number(1):
+                self.read(ForAll(variables, fact.args[0].args[0]))
+            elif fact.op in (ops.LE, ops.LT, ops.GE, ops.GT, ops.EQ):
+                for low, high in [fact.args[:2]] * (fact.op not in (ops.GE, ops.GT)) + [
+                    fact.args[1::-1]
+                ] * (fact.op not in (ops.LE, ops.LT)):
+                    if not (low.extended or high.extended):
+                        above.append((low, variables, high))
+                        below.append((high, variables, low))
             elif fact.op is ops.OR and len({part.args[0] for part in fact.args}) == 1:
                 is_listed = all(p.op is ops.EQ and self._is_fixed(p.args[1]) for p in fact.args)
                 self._known += [(fact.args[0].args[0], variables, 0)] * is_listed
-        for term, variables in above:
-            if (term, variables) in below or is_nonnegative(term):
-                self._learn(term, variables, 0)
+        self._squeeze()
+
+    def _read_gaussian(
+        self, variables: list[Symbol], value: Term, mean: Term, variance: Term, *_: Term
+    ) -> None:
+        if max(self._load(mean, variables), self._load(variance, variables)) == 0:
+            self._gaussian.append((value, variables))
+            self._learn(value, variables, _SLIGHT)
+
+    def _squeeze(self) -> None:
+        """A term is no heavier than the two that it lies between."""
+        above, below = self._ends
+        for term, variables, high in above:
+            lows = [low for other, those, low in below if (other, those) == (term, variables)]
+            if (lows or is_nonnegative(term)) and not self._is_fixed(term):
+                lower = (
+                    0 if is_nonnegative(term) else min(self._load(low, variables) for low in lows)
+                )
+                load = max(lower, self._load(high, variables))
+                if load < self._load(term, variables):
+                    self._learn(term, variables, load)
+
+    def _is_affine_in_gaussians(self, term: Any, bound: Sequence[Symbol]) -> bool:
+        """But for bounded terms and factors. Its exponential then has every moment."""
+        if self._load(term, bound) == 0 or any(
+            _matched(g, free, term, bound) is not None for g, free in self._gaussian
+        ):
+            return True
+        inner = (*bound, term.args[0]) if term.op.binds else bound
+        if term.op in (ops.MUL, ops.MATMUL, ops.DIV):
+            heavy = [arg for arg in term.args if self._load(arg, inner)]
+            is_scaled = len(heavy) == 1 and (
+                term.op is not ops.DIV or self._takes_few_values(term.args[1])
+            )
+            return is_scaled and self._is_affine_in_gaussians(heavy[0], inner)
+        return term.op in _KEEPS_THE_WORST and all(
+            self._is_affine_in_gaussians(arg, inner) for arg in term.args
+        )
 
     def _is_fixed(self, node: Node) -> bool:
         return not random_symbols(node, self._fixed)
@@ -112,7 +176,10 @@ class Moments:
             case ops.SUM, index, body if is_nonnegative(body):
                 self._learn(body, (*parameters, index), load)
             case ops.ENTRY, array, *positions if len(set(positions)) == len(positions):
-                if set(positions) <= set(parameters) - free_symbols(array):
+                ranges = [getattr(position, "below", None) for position in positions]
+                if set(positions) <= set(parameters) - free_symbols(array) and ranges == list(
+                    array.shape[: len(ranges)]
+                ):
                     self._learn(array, parameters, load)
 
     def is_shown(self, average: Formula) -> bool:
@@ -123,7 +190,11 @@ class Moments:
         return max(loads) * (2 if term.op is ops.VAR else 1) <= 1
 
     def _load(self, term: Any, bound: Sequence[Symbol], *, by_law: bool = True) -> Load:
-        if term.op.is_formula or self._takes_few_values(term):
+        if (
+            term.op.is_formula
+            or term.op in (ops.NORMAL_CDF, ops.PROB_GIVEN, ops.RANK)
+            or self._takes_few_values(term)
+        ):
             return 0
         loads = [
             load
@@ -145,8 +216,16 @@ class Moments:
                 loads.append(next(parts) * (2 if term.op is ops.NORM2 else Fraction(1, 2)))
             case ops.POW, _, Number() as power if power.value > 0:
                 loads.append(next(parts) * power.value)
-            case ops.EXP, _ if not next(parts):
+            case ops.EXP | ops.PRODUCT, *_ if not next(parts):
                 return 0
+            case ops.EXP, exponent if self._gaussian and self._is_affine_in_gaussians(
+                exponent, bound
+            ):
+                loads.append(_SLIGHT)
+            case ops.E_GIVEN, *_:
+                loads.append(next(parts))
+            case ops.VAR_GIVEN | ops.COV_GIVEN, *sides, _:
+                loads.append(sum(self._load(side, inner) for side in (sides[0], sides[-1])))
         if by_law and min(loads, default=math.inf) > 0:
             loads += [
                 self._load(other, bound, by_law=False) for other in self._of_one_law(term, bound)
@@ -156,6 +235,10 @@ class Moments:
     def _takes_few_values(self, term: Node) -> bool:
         if self._is_fixed(term) or term.op is ops.INDICATOR:
             return True
+        if term.op in (ops.CALL, ops.ENTRY) and getattr(term.args[0], "below", None) is not None:
+            return True
+        if term.op.conditional:
+            return self._takes_few_values(term.args[-1])
         if isinstance(term, Symbol):
             return term.below is not None and term.role != "function"
         is_finite = not term.op.binds or term.args[0].below is not None
@@ -174,7 +257,7 @@ class Moments:
                 is_whole = found is not None and not any(map(random_symbols, found.values()))
                 if is_whole and not random_symbols(term, {source, *self._fixed}):
                     with suppress(StatementError):
-                        yield _replaced(term, source, substitute(other, found or {}))
+                        yield replaced(term, {source: substitute(other, found or {})})
 
 
 def _matched(
@@ -186,22 +269,29 @@ def _matched(
     return None if is_random else found
 
 
-def _replaced(node: Any, old: Term, new: Term) -> Any:
-    if node == old or not node.args or not node.op.may_be_random:
-        return new if node == old else node
-    if node.op.binds and node.args[0] in free_symbols(old) | free_symbols(new):
-        raise StatementError("A variable would be captured.")
-    return node.func(*(_replaced(arg, old, new) for arg in node.args))
+def names_a_law(statement: Statement) -> bool:
+    return any(
+        node.op is ops.GAUSSIAN for a in statement.assumptions for node, _ in walk(a.formula)
+    )
 
 
 def supposed_beyond(
-    statement: Statement, definitions: Sequence[Definition], used: Iterable[Formula]
+    statement: Statement,
+    definitions: Sequence[Definition],
+    used: Iterable[Formula],
+    shown: Iterable[tuple[Formula, Iterable[Formula]]] = (),
 ) -> list[Formula]:
-    """Those of the averages that do not follow from the statement's, nor from each other."""
+    """Those of the averages that do not follow from the statement's, nor from each other.
+
+    `shown` are facts that the proof reached, each with the averages that it rests on.
+    """
     known, lets = Moments(statement, definitions), definitions[len(statement.definitions) :]
     needed = [average for average in dict.fromkeys(used) if not known.is_shown(average)]
+    for fact, averages in shown if needed else ():
+        if all(map(known.is_shown, averages)):
+            known.read(fact)
     # The simplest first, and of those the highest powers, since they give most of the others.
-    needed = [written_out(average, lets) for average in needed]
+    needed = [written_out(average, lets) for average in needed if not known.is_shown(average)]
     needed.sort(
         key=lambda a: (len(random_symbols(parts_of(a)[0].args[0])), -_power(a), len(str(a)), str(a))
     )

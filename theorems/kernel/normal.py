@@ -20,10 +20,10 @@ Rational: TypeAlias = int | Fraction
 Monomial: TypeAlias = "tuple[Atom, ...]"
 
 #: Kinds of atom that describe a whole distribution, and so are not random themselves.
-LAW_KINDS = frozenset({"fixed", "independent", "samelaw"})
-SEALED_KINDS = LAW_KINDS | {"E"}
+LAW_KINDS = frozenset({"fixed", "independent", "samelaw", "exchangeable", "gaussian"})
+SEALED_KINDS = LAW_KINDS | {"E", "given"}
 #: Kinds of atom that are 0 or 1.
-TRUTH_KINDS = LAW_KINDS | {"nonnegative", "zero", "in"}
+TRUTH_KINDS = LAW_KINDS | {"nonnegative", "zero", "in", "some"}
 
 MAX_BITS = 4096
 
@@ -40,6 +40,8 @@ class Head(str):
     label: str
     #: The symbol that it was made from, if any.
     source: Symbol | None
+    #: Whether it may stand for any of uncountably many values, as a variable over all numbers does.
+    varies: bool
 
     def __new__(
         cls,
@@ -50,10 +52,11 @@ class Head(str):
         shape: tuple[Poly, ...] = (),
         label: str = "i",
         source: Symbol | None = None,
+        varies: bool = False,
     ) -> Head:
         self = str.__new__(cls, name)
         self.fixed, self.is_size, self.below = fixed, is_size, below
-        self.shape, self.label, self.source = shape, label, source
+        self.shape, self.label, self.source, self.varies = shape, label, source, varies
         return self
 
     def fresh(self) -> Head:
@@ -61,7 +64,8 @@ class Head(str):
         return self.named(f"~{next(_serial):012}")
 
     def named(self, name: str) -> Head:
-        return Head(name, self.fixed, self.is_size, self.below, self.shape, self.label, self.source)
+        declared = (self.fixed, self.is_size, self.below, self.shape, self.label, self.source)
+        return Head(name, *declared, varies=self.below is None)
 
 
 class Atom(str):
@@ -93,6 +97,9 @@ class Atom(str):
                 free, random = free | atom.free, random or atom.random
                 height = atom.height if atom.height > height else height
         self.free = free.difference(bound) if bound else free
+        if kind == "given":
+            self.random, self.height = True, height
+            return self
         self.random, self.height = random and kind not in SEALED_KINDS, height + bool(bound)
         return self
 
@@ -226,12 +233,83 @@ def call(head: Head, *args: Poly) -> Poly:
 ZERO, ONE = number(0), number(1)
 
 
+def is_whole(poly: Poly) -> bool:
+    """Whether it is a whole number by the kinds of its atoms."""
+
+    def is_whole_atom(atom: Atom) -> bool:
+        if atom.kind == "call" and atom.head:
+            return atom.head.is_size or atom.head.below is not None
+        return (
+            atom.kind in TRUTH_KINDS
+            or atom.kind == "rank"
+            or (atom.kind == "sum" and is_whole(atom.args[0]))
+        )
+
+    return all(w.denominator == 1 for w in poly.terms.values()) and all(
+        map(is_whole_atom, poly.atoms)
+    )
+
+
+def _greatest(poly: Poly) -> Poly | None:
+    """A bound in sizes alone, on a whole number that is linear in its atoms."""
+    bound = number(poly.terms.get((), 0))
+    for (atom, *others), weight in ((m, w) for m, w in poly.terms.items() if m):
+        body = atom.args[0].atom if atom.kind == "sum" and len(atom.bound) == 1 else None
+        if atom.kind == "call" and atom.head:
+            top = of(atom) if atom.head.is_size else (atom.head.below or ZERO) - ONE
+        else:
+            top = (
+                atom.bound[0].below
+                if body and body.kind in TRUTH_KINDS
+                else ONE
+                if atom.kind in TRUTH_KINDS
+                else None
+            )
+        if others or top is None:
+            return None
+        if weight > 0 or (atom.head and atom.head.is_size):
+            bound += top.scaled(weight)
+    return bound
+
+
+def is_count(poly: Poly) -> bool:
+    """Whether it is known to be one of 0, 1, 2, …"""
+    lowest = _greatest(-poly) if is_whole(poly) else None
+    return (
+        lowest is not None
+        and all(w <= 0 for m, w in lowest.terms.items() if m)
+        and sum(lowest.terms.values()) <= 0
+    )
+
+
 def in_range(value: Poly, size: Poly) -> bool:
     """Whether `value` is known to be one of 0, ..., size - 1."""
-    if value.constant is not None:
-        return value.constant.denominator == 1 and 0 <= value.constant < (size.constant or 1)
-    atom = value.atom
-    return bool(atom and atom.kind == "call" and atom.head and atom.head.below == size)
+    if (atom := value.atom) and atom.kind == "call" and atom.head and atom.head.below == size:
+        return True
+    return is_count(value) and is_count(size - ONE - value)
+
+
+def members_of(group: Poly) -> tuple[Poly, ...]:
+    return group.atom.args if group.atom and group.atom.kind == "together" else (group,)
+
+
+def place_of(head: Head, group: Poly) -> int | None:
+    """The place in the group of the whole array `head`."""
+    places = (k for k, member in enumerate(members_of(group)) if whole_symbol(member)[0] == head)
+    return next(places, None)
+
+
+def is_function_of(atom: Atom, group: Poly) -> bool:
+    """Whether all that is random in the atom comes from the members of the group."""
+    if not atom.random or any(member.atom == atom for member in members_of(group)):
+        return True
+    if atom.head is not None and not atom.head.fixed and place_of(atom.head, group) is None:
+        return False
+    return all(depends_only_on(arg, group) for arg in atom.args[atom.kind == "given" :])
+
+
+def depends_only_on(poly: Poly, group: Poly) -> bool:
+    return poly in members_of(group) or all(is_function_of(atom, group) for atom in poly.atoms)
 
 
 def subatoms(poly: Poly, *, unsealed: bool = False) -> Iterator[Atom]:

@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from theorems.kernel.algebra import (
     NotAValue,
     build,
+    conditional,
     entry,
     expectation,
+    has_variables,
     map_atoms,
     may_take,
     opened,
@@ -23,8 +25,12 @@ from theorems.kernel.normal import (
     Head,
     Monomial,
     Poly,
+    depends_only_on,
     in_range,
+    is_function_of,
+    members_of,
     of,
+    place_of,
     subatoms,
     whole_symbol,
 )
@@ -37,28 +43,11 @@ def rules_from(variables: Sequence[Head], fact: Atom, match: Matcher) -> list[Ru
         left, right = fact.args
         return [EqualLaws(variables, left, right, match), EqualLaws(variables, right, left, match)]
     if fact.kind == "independent" and len(fact.args) == 2:
-        return [Factorise(variables, fact.args[0], fact.args[1], match)]
+        left, right = fact.args
+        drops = (DropCondition(variables, *pair, match) for pair in ((left, right), (right, left)))
+        return [Factorise(variables, left, right, match), *drops]
     head, _ = whole_symbol(fact.args[0])
     return [IndependentEntries(head)] if fact.kind == "independent" and head else []
-
-
-def _members(group: Poly) -> tuple[Poly, ...]:
-    return group.atom.args if group.atom and group.atom.kind == "together" else (group,)
-
-
-def _is_function_of(atom: Atom, group: Poly) -> bool:
-    """Whether all that is random in the atom comes from the members of the group."""
-    if not atom.random or any(member.atom == atom for member in _members(group)):
-        return True
-    if atom.head is not None and not atom.head.fixed and _array_of(atom.head, group) is None:
-        return False
-    return all(_is_function_of(inner, group) for arg in atom.args for inner in arg.atoms)
-
-
-def _array_of(head: Head, group: Poly) -> int | None:
-    """The place in the group of the whole array `head`."""
-    places = (k for k, member in enumerate(_members(group)) if whole_symbol(member)[0] == head)
-    return next(places, None)
 
 
 def _replaced(poly: Poly, image: Callable[[Atom], Poly | None]) -> Poly:
@@ -101,7 +90,7 @@ class _AboutTwoGroups(_AboutExpectations):
     def instances(self, factors: Monomial) -> Iterator[tuple[Poly, Poly]]:
         if not self._variables:
             yield self._first, self._second
-        patterns = [m.atom for m in _members(self._first) + _members(self._second) if m.atom]
+        patterns = [m.atom for m in members_of(self._first) + members_of(self._second) if m.atom]
         for target in subatoms(of(*factors), unsealed=True) if self._variables else ():
             for pattern in patterns:
                 for found, _ in self._match([pattern], [target], self._variables, {}):
@@ -117,10 +106,38 @@ class Factorise(_AboutTwoGroups):
 
     def expectations(self, factors: Monomial) -> Iterator[Poly]:
         for first, second in self.instances(factors):
-            left = [atom for atom in factors if _is_function_of(atom, first)]
+            left = [atom for atom in factors if is_function_of(atom, first)]
             right = [atom for atom in factors if atom not in left]
-            if left and right and all(_is_function_of(atom, second) for atom in right):
+            if left and right and all(is_function_of(atom, second) for atom in right):
                 yield times(expectation(of(*left)), expectation(of(*right)))
+
+
+class DropCondition(_AboutTwoGroups):
+    """For independent U and V, E[g(U) | U′, V′] = E[g(U) | U′], with U′ of U and V′ of V."""
+
+    def at_top(self, indices: list[Head], factors: Monomial) -> Iterator[Poly]:
+        for position, atom in enumerate(factors):
+            if atom.kind == "given":
+                rest = of(*factors[:position], *factors[position + 1 :])
+                for new in self._dropped(max(atom.args[0].terms), atom.args[1]):
+                    yield total(indices, times(rest, new))
+
+    def _dropped(self, factors: Monomial, condition: Poly) -> Iterator[Poly]:
+        for first, second in self.instances((*factors, *condition.atoms)):
+            kept = [m for m in members_of(condition) if not depends_only_on(m, second)]
+            own = [atom for atom in factors if is_function_of(atom, first)]
+            others = of(*(atom for atom in factors if atom not in own))
+            # This holds off a null set, which must not depend on a variable.
+            if (
+                has_variables(first, second, condition)
+                or not own
+                or len(kept) == len(members_of(condition))
+            ):
+                continue
+            if not kept and depends_only_on(others, second):
+                yield times(expectation(of(*own)), conditional(others, condition))
+            elif kept and others == ONE and all(depends_only_on(member, first) for member in kept):
+                yield conditional(of(*own), build("together", *kept))
 
 
 class EqualLaws(_AboutTwoGroups):
@@ -128,8 +145,11 @@ class EqualLaws(_AboutTwoGroups):
 
     def expectations(self, factors: Monomial) -> Iterator[Poly]:
         for old, new in self.instances(factors):
-            same_layout = len(_members(old)) == len(_members(new))
-            if same_layout and all(_is_function_of(atom, old) for atom in factors):
+            # A conditional mean is a function of its condition, but not one that is written out.
+            if any("given{" in atom and atom.random for atom in factors):
+                return
+            same_layout = len(members_of(old)) == len(members_of(new))
+            if same_layout and all(is_function_of(atom, old) for atom in factors):
                 try:
                     yield expectation(self._transported(of(*factors), old, new))
                 except NotAValue:
@@ -137,14 +157,14 @@ class EqualLaws(_AboutTwoGroups):
 
     def _transported(self, poly: Poly, old: Poly, new: Poly) -> Poly:
         def image(atom: Atom) -> Poly | None:
-            for member, counterpart in zip(_members(old), _members(new), strict=True):
+            for member, counterpart in zip(members_of(old), members_of(new), strict=True):
                 if member.atom == atom:
                     return counterpart
-            place = None if atom.head is None else _array_of(atom.head, old)
+            place = None if atom.head is None else place_of(atom.head, old)
             if place is None:
                 return None
             positions = [self._transported(arg, old, new) for arg in atom.args]
-            return entry(_members(new)[place], positions)
+            return entry(members_of(new)[place], positions)
 
         return _replaced(poly, image)
 
@@ -162,9 +182,9 @@ class IndependentEntries(_AboutExpectations):
         for chosen in entries:
             others = [atom for atom in entries if atom != chosen]
             group = of(Atom("together", tuple(map(of, others))))
-            own = [atom for atom in factors if _is_function_of(atom, of(chosen))]
+            own = [atom for atom in factors if is_function_of(atom, of(chosen))]
             rest = [atom for atom in factors if atom not in own]
-            if own and rest and all(_is_function_of(atom, group) for atom in rest):
+            if own and rest and all(is_function_of(atom, group) for atom in rest):
                 yield self._split(chosen, others, of(*own), of(*rest))
                 return
 

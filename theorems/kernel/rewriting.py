@@ -7,6 +7,7 @@ from typing import Protocol, TypeAlias
 
 from theorems.kernel.algebra import (
     NotAValue,
+    conditional,
     expectation,
     flattened,
     may_take,
@@ -46,7 +47,9 @@ class Equation:
         self.variables, self.pivot, self._match = tuple(variables), pivot, match
         self.zero = zero.over(zero.terms[pivot])
         self.sure = sure or not zero.random
-        self.needs = of(*pivot).free - set(variables)
+        #: The conditions of the means in the pivot. The tower rule hides those means under E.
+        self._conditions = [atom.args[1] for atom in pivot if atom.kind == "given"]
+        self.needs = of(*pivot).free.difference(variables, *(c.free for c in self._conditions))
         self.is_recursive = self.needs <= (self.zero - of(*pivot)).free
         self._summed, body = flattened(pivot)
         self._factors = sorted(max(body.terms), key=lambda atom: atom.head in variables)
@@ -55,6 +58,8 @@ class Equation:
         whole = total(indices, of(*factors))
         for zero in self._instances(indices, factors, None):
             yield from self._without(whole, zero)
+        if self.sure and self._conditions:
+            yield from self._under_the_tower(indices, factors)
         if not self.sure or len(self._factors) == 1:
             return
         # Fixed factors were pulled out of E, so a pattern can lie partly on each side of it.
@@ -64,6 +69,14 @@ class Equation:
                 inside = [*max(atom.args[0].terms), *(a for a in others if not a.random)]
                 for zero in self._instances(indices, inside, [a for a in others if a.random]):
                     yield from self._without(whole, zero)
+
+    def _under_the_tower(self, indices: list[Head], factors: Monomial) -> Iterator[Poly]:
+        condition = self._conditions[0]
+        for position, atom in enumerate(factors):
+            if atom.kind == "E" and condition.free.isdisjoint(self.variables):
+                rest = of(*factors[:position], *factors[position + 1 :])
+                for new in rewrites(conditional(atom.args[0], condition), self):
+                    yield total(indices, times(rest, expectation(new)))
 
     def _instances(
         self, indices: list[Head], factors: Sequence[Atom], outside: list[Atom] | None
@@ -116,7 +129,7 @@ def _monomial_rewrites(monomial: Monomial, rule: Rule) -> Iterator[Poly]:
     for new in rule.at_top(indices, factors):
         yield new.scaled(body.leading)
     for position, atom in enumerate(factors):
-        if atom.kind in LAW_KINDS or (atom.kind == "E" and not rule.sure):
+        if atom.kind in LAW_KINDS or (atom.kind in ("E", "given") and not rule.sure):
             continue
         if not rule.needs <= atom.free or atom in factors[:position]:
             continue

@@ -18,11 +18,14 @@ from theorems.language.terms import Formula, Number, Symbol, Term, make
 from theorems.language.words import (
     And,
     E,
+    Eq,
     ForAll,
     Implies,
     In,
     Indicator,
+    P,
     Sum,
+    oo,
     together,
 )
 from theorems.support.errors import StatementError
@@ -64,11 +67,30 @@ def _on_each_side(comparison: Formula, linear: Callable[[Term], Term]) -> Formul
     return make(comparison.op, *sides)
 
 
-def expected(fact: Formula) -> Formula:
-    """Take the expectation of both sides."""
+def _real(comparison: Formula) -> Formula:
+    if any(side.extended for side in comparison.args):
+        raise StatementError(
+            f"This rule needs real numbers, and a side of '{comparison}' may be infinite."
+        )
+    return comparison
+
+
+def expected(fact: Formula, known: Term | Sequence[Term] | None = None) -> Formula:
+    """Take the expectation of both sides, given what is `known`."""
     variables, guards, body = _guarded_comparison(fact)
-    fixed = all_fixed(frozenset().union(*map(random_symbols, guards)))
-    return _reassembled(variables, [*fixed, *guards], _on_each_side(body, E))
+    members = () if known is None else together(known).members
+    fixed = all_fixed(frozenset().union(*(random_symbols(guard, members) for guard in guards)))
+    finite = [Eq(P(And(side < oo, side > -oo)), 1) for side in body.args if side.extended]
+    if not set(variables).isdisjoint(
+        symbol for member in members for symbol in free_symbols(member) if symbol.below is None
+    ):
+        raise StatementError(
+            "The condition mentions a variable of the fact. Give that a value with .at first."
+        )
+    averaged = _on_each_side(
+        body if known is None else _real(body), lambda side: E(side, given=known)
+    )
+    return _reassembled(variables, [*fixed, *guards, *finite], averaged)
 
 
 def _over_index(fact: Formula, index: Symbol) -> tuple[list[Symbol], list[Formula], Formula]:
@@ -82,6 +104,7 @@ def _over_index(fact: Formula, index: Symbol) -> tuple[list[Symbol], list[Formul
 def summed(fact: Formula, index: Symbol) -> Formula:
     """Sum both sides over an index."""
     others, guards, body = _over_index(fact, index)
+    body = _real(body) if body.op in (ops.LT, ops.GT) else body
     return _reassembled(others, guards, _on_each_side(body, lambda side: Sum(side, index)))
 
 
@@ -90,7 +113,7 @@ def one_term(fact: Formula, index: Symbol) -> Formula:
     others, guards, body = _over_index(fact, index)
     if body.op is ops.EQ or any(side.shape for side in body.args):
         raise StatementError(f"This rule needs an inequality of numbers, not '{fact}'.")
-    low, high = body.args if body.op in (ops.LE, ops.LT) else body.args[::-1]
+    low, high = _real(body).args[:: 1 if body.op in (ops.LE, ops.LT) else -1]
     return _reassembled([*others, index], guards, high - low <= Sum(high - low, index))
 
 
@@ -98,17 +121,15 @@ def given(fact: Formula, variable: Symbol, value: Term, rest: Term | Sequence[Te
     """From E g(u, V) = h(u) for all u: E g(U, V) = E h(U) where U is independent of V."""
     variables, guards, body = _guarded_comparison(fact)
     source = together(rest)
-    if (
-        variable not in variables
-        or guards
-        or variable.over is not None
-        or variable in free_symbols(source)
-    ):
-        raise StatementError(f"'{fact}' is not stated for all {variable}, without conditions.")
+    if variable not in variables or variable in free_symbols(source):
+        raise StatementError(f"'{fact}' is not stated for all {variable}.")
+    guards += [] if variable.over is None else [In(variable, variable.over)]
+    if any(map(random_symbols, guards)):
+        raise StatementError(f"'{fact}' has a condition that is random.")
     # The same checks of shape and range as for any other value.
     instantiate(variable, {variable: value})
     sides, others = [], frozenset[Symbol]()
-    for written in body.args:
+    for written in _real(body).args:
         side = E(Indicator(written.args[0])) if written.op is ops.PROB else written
         inner = side.args[0] if side.op is ops.E else side
         if variable in sealed_symbols(inner):
@@ -118,6 +139,9 @@ def given(fact: Formula, variable: Symbol, value: Term, rest: Term | Sequence[Te
         others |= random_symbols(inner, source.members if side.op is ops.E else ())
         sides.append(E(substitute(inner, {variable: value})))
     conditions = [make(ops.INDEPENDENT, value, source), *all_fixed(others)]
+    for guard in guards:
+        is_about_it = variable in free_symbols(guard)
+        conditions.append(Eq(P(instantiate(guard, {variable: value})), 1) if is_about_it else guard)
     remaining = [other for other in variables if other != variable]
     if variable in free_symbols(value):
         raise StatementError(f"'{value}' mentions the variable {variable} that it is to replace.")

@@ -6,19 +6,15 @@ the main rule has to establish them.
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from theorems.kernel.extrema import exists
 from theorems.language import operators as ops
 from theorems.language.substitution import (
-    entry_of,
-    random_symbols,
     renamed_apart,
     strip_forall,
     substitute,
-    walk,
 )
 from theorems.language.symbols import by_name, free_symbols
 from theorems.language.terms import Formula, Node, Number, Symbol, Term
@@ -29,13 +25,14 @@ from theorems.language.words import (
     Fixed,
     ForAll,
     Implies,
-    Independent,
-    Index,
+    Indicator,
     Log,
-    Ne,
-    SameLaw,
+    Not,
+    Or,
     Sum,
 )
+
+_NEVER_NEGATIVE = (ops.NORM2, ops.VAR, ops.PROB, ops.VAR_GIVEN, ops.PROB_GIVEN)
 
 
 class Site(NamedTuple):
@@ -50,7 +47,7 @@ class Site(NamedTuple):
     existing: Collection[Formula]
 
 
-def _provided(conditions: Sequence[Formula], law: Formula) -> Formula:
+def provided(conditions: Sequence[Formula], law: Formula) -> Formula:
     needed = [condition for condition in conditions if not _is_evident(condition)]
     return Implies(And(*needed), law) if needed else law
 
@@ -78,6 +75,8 @@ def is_nonnegative(term: Term) -> bool:
     if isinstance(term, Number):
         return term.value >= 0
     match term.unpacked:
+        case ops.E_GIVEN, inner, _:
+            return is_nonnegative(inner)
         case ops.ADD | ops.MUL | ops.DIV | ops.E | ops.MIN, *operands:
             return all(map(is_nonnegative, operands))
         case ops.MAX, *operands:
@@ -86,12 +85,12 @@ def is_nonnegative(term: Term) -> bool:
             return is_nonnegative(body)
         case ops.POW, _, Number() as exponent:
             return 0 <= exponent.value <= 24 and exponent.value % 2 == 0
-    return term.op in (ops.ABS, ops.NORM2, ops.VAR, ops.PROB, ops.INDICATOR) or is_positive(term)
+    return term.op in (ops.ABS, ops.INDICATOR, *_NEVER_NEGATIVE) or is_positive(term)
 
 
 def outer_squares(node: Node) -> Iterator[Term]:
     """Squares, and sums and means of them, whose sign the normal form would hide."""
-    hides_sign = node.op in (ops.POW, ops.SUM, ops.PRODUCT, ops.E, ops.NORM2, ops.VAR, ops.PROB)
+    hides_sign = node.op in (ops.POW, ops.SUM, ops.PRODUCT, ops.E, ops.E_GIVEN, *_NEVER_NEGATIVE)
     if isinstance(node, Term) and hides_sign and not node.shape and is_nonnegative(node):
         yield node
     if node.op.admits_random and not node.op.binds:
@@ -102,12 +101,12 @@ def outer_squares(node: Node) -> Iterator[Term]:
 def roots(site: Site) -> Iterator[Formula]:
     root, (square,) = site.node, site.node.args
     if free_symbols(root).isdisjoint(site.bound):
-        yield from (root >= 0, _provided([square >= 0], Eq(root**2, square)))
+        yield from (root >= 0, provided([square >= 0], Eq(root**2, square)))
 
 
 def bounds(site: Site) -> Iterator[Formula]:
     extremum, (variable, body) = site.node, site.node.args
-    if variable.below is None and not exists(extremum, site.existing, site.bound):
+    if variable.over is not None and not exists(extremum, site.existing, site.bound):
         return
     yield ForAll(variable, body <= extremum if extremum.op is ops.SUP else extremum <= body)
     if variable.below is not None:
@@ -118,12 +117,22 @@ def least_bounds(site: Site) -> Iterator[Formula]:
     wanted = site.node
     low, high = wanted.args if wanted.op is ops.LE else wanted.args[::-1]
     for extremum, bound, op in ((low, high, ops.SUP), (high, low, ops.INF)):
-        if extremum.op is op and exists(extremum, site.existing):
+        if extremum.op is op and (extremum.extended or exists(extremum, site.existing)):
             variable = renamed_apart(extremum.args[0], free_symbols(wanted))
             body = substitute(extremum.args[1], {extremum.args[0]: variable})
             yield Implies(
                 ForAll(variable, body <= bound if op is ops.SUP else bound <= body), wanted
             )
+
+
+def events(site: Site) -> Iterator[Formula]:
+    """The normal form cannot tell when the indicator of a quantified formula is 1."""
+    pending = [arg for arg in site.node.args if arg.op.is_formula]
+    for event in pending:
+        if event.op.binds or (event.op.sort == "relation" and any(arg.shape for arg in event.args)):
+            yield Or(And(event, Eq(Indicator(event), 1)), And(Not(event), Eq(Indicator(event), 0)))
+        elif event.op.sort == "logic":
+            pending += [arg for arg in event.args if arg.op.is_formula]
 
 
 def logarithms(site: Site) -> Iterator[Formula]:
@@ -137,16 +146,16 @@ def _logarithm_laws(argument: Term) -> Iterator[Formula]:
         case ops.MUL | ops.DIV, left, right:
             inner = (left, right)
             parts = Log(left) + Log(right) if argument.op is ops.MUL else Log(left) - Log(right)
-            yield _provided([left > 0, right > 0], Eq(whole, parts))
+            yield provided([left > 0, right > 0], Eq(whole, parts))
         case ops.POW, base, exponent:
             inner = (base,)
-            yield _provided([base > 0], Eq(whole, exponent * Log(base)))
+            yield provided([base > 0], Eq(whole, exponent * Log(base)))
         case ops.SQRT, square:
             inner = (square,)
-            yield _provided([square > 0], Eq(whole, Log(square) / 2))
+            yield provided([square > 0], Eq(whole, Log(square) / 2))
         case ops.PRODUCT, index, factor:
             both = And(argument > 0, Eq(whole, Sum(Log(factor), index)))
-            yield _provided([ForAll(index, factor > 0)], both)
+            yield provided([ForAll(index, factor > 0)], both)
             yield from (ForAll(index, law) for law in _logarithm_laws(factor))
     for part in inner:
         yield from _logarithm_laws(part)
@@ -154,74 +163,3 @@ def _logarithm_laws(argument: Term) -> Iterator[Formula]:
 
 def all_fixed(symbols: Collection[Symbol]) -> list[Formula]:
     return [Fixed(symbol) for symbol in by_name(symbols)]
-
-
-def independent_functions(site: Site) -> Iterator[Formula]:
-    wanted, known = site.node, site.known
-    if len(wanted.args) != 2:
-        return
-    left, right = wanted.args
-    for fact in known:
-        if fact.op is ops.INDEPENDENT and len(fact.args) == 2:
-            # Fixed functions of independent things are independent.
-            for first, second in itertools.permutations(fact.args):
-                others = random_symbols(left, first.members) | random_symbols(right, second.members)
-                if others.isdisjoint(random_symbols(first) | random_symbols(second)):
-                    yield _provided([fact, *all_fixed(others)], wanted)
-        elif fact.op is ops.INDEPENDENT:
-            yield from _disjoint_parts(wanted, fact.args[0])
-
-
-def _disjoint_parts(wanted: Formula, sample: Term) -> Iterator[Formula]:
-    """Functions of disjoint, fixed parts of an independent sample are independent."""
-    sides = [_parts_of(sample, side) for side in wanted.args]
-    others: set[Symbol] = set()
-    for side, parts in zip(wanted.args, sides, strict=True):
-        others |= random_symbols(side, parts).union(*(random_symbols(p.args[1]) for p in parts))
-    if not others.isdisjoint(random_symbols(sample)):
-        return
-    index = renamed_apart(Index("j", sample.shape[0]), free_symbols(wanted))
-    apart = [_apart(first, second, index) for first, second in itertools.product(*sides)]
-    yield _provided([Independent(sample), *all_fixed(others), *apart], wanted)
-
-
-def _parts_of(sample: Term, node: Node) -> list[Term]:
-    return [
-        term
-        for term, bound in walk(node)
-        if term.op in (ops.ENTRY, ops.PART) and term.args[0] == sample
-        if free_symbols(term).isdisjoint(bound)
-    ]
-
-
-def _apart(first: Term, second: Term, index: Symbol) -> Formula:
-    first, second = sorted((first, second), key=lambda part: part.op is ops.PART)
-    chooses_first, chooses_second = first.args[1], second.args[1]
-    if second.op is ops.ENTRY:
-        return Ne(chooses_first, chooses_second)
-    if first.op is ops.ENTRY:
-        return Eq(entry_of(chooses_second, [chooses_first]), 0)
-    return ForAll(
-        index, Eq(entry_of(chooses_first, [index]) * entry_of(chooses_second, [index]), 0)
-    )
-
-
-def subsamples(site: Site) -> Iterator[Formula]:
-    """A fixed part of an i.i.d. sample has the law of as many of its first points."""
-    wanted, known = site.node, site.known
-    part, first = sorted(wanted.args, key=lambda side: side.op is not ops.PART)
-    if (part.op, first.op) != (ops.PART, ops.FIRST) or part.args[0] != first.args[0]:
-        return
-    (sample, chosen), count = part.args, first.args[1]
-    for fact in known:
-        variables, body = strip_forall(fact)
-        if body.op is ops.SAMELAW and [v.below for v in variables] == [sample.shape[0]]:
-            (index,), common = variables, body.args[1]
-            if (
-                index not in free_symbols(common) | free_symbols(sample)
-                and body.args[0] == sample[index]
-            ):
-                size = Sum(chosen.args[1], chosen.args[0])
-                fixed = all_fixed(random_symbols(chosen) | random_symbols(count))
-                one_law = ForAll(index, SameLaw(sample[index], common))
-                yield _provided([Independent(sample), one_law, *fixed, Eq(size, count)], wanted)

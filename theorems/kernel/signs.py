@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from theorems.kernel.logic import Literal
-from theorems.kernel.normal import ONE, TRUTH_KINDS, Atom, Poly, Rational, add, number, of
+from theorems.kernel.normal import ONE, TRUTH_KINDS, Atom, Poly, Rational, add, is_whole, number, of
 
 
 class Unjustified(Exception):
@@ -49,12 +49,23 @@ def by_nature(atom: Atom) -> Iterator[Known]:
         yield from (Known("≥", value - atom.args[0]), Known("≥", value + atom.args[0]))
     elif atom.kind == "exp":
         yield Known(">", value)
+    elif atom.kind == "normal_cdf":
+        yield from (Known(">", value), Known(">", ONE - value))
+    elif atom.kind == "rank":
+        yield Known("≥", value)
     elif atom.kind == "pi":
         yield from (Known(">", value - number(3)), Known(">", number(4) - value))
 
 
 def one() -> Known:
     return Known(">", ONE)
+
+
+def tightened(positive: Known) -> Known:
+    require(
+        positive.relation == ">" and is_whole(positive.poly), "a gap in what is no whole number"
+    )
+    return Known("≥", positive.poly - ONE, positive.needs)
 
 
 def square(poly: Poly) -> Known:

@@ -16,8 +16,8 @@ from theorems.language.terms import Formula, Node, Symbol, Term
 class Translator:
     """Translates the formulas of one step. `fixed` are the symbols that the step knows to be."""
 
-    def __init__(self, fixed: Collection[Symbol] = ()) -> None:
-        self._fixed = set(fixed)
+    def __init__(self, fixed: Collection[Symbol] = (), varying: Collection[Symbol] = ()) -> None:
+        self._fixed, self._varying = set(fixed), set(varying)
         self._heads: dict[Symbol, Head] = {}
 
     def head(self, symbol: Symbol, scope: Scope) -> Head:
@@ -34,6 +34,7 @@ class Translator:
                 shape=shape,
                 label=spelling(symbol, as_text=True),
                 source=symbol,
+                varies=symbol in self._varying and below is None,
             )
         return self._heads[symbol]
 

@@ -9,16 +9,36 @@ from functools import reduce
 from typing import Any
 
 from theorems.kernel.logic import Junction, Literal, Proposition
-from theorems.kernel.normal import Atom, Head, Monomial, Poly, Rational, whole_symbol
+from theorems.kernel.normal import LAW_KINDS, Atom, Head, Monomial, Poly, Rational, whole_symbol
 from theorems.language import operators as ops
 from theorems.language.substitution import renamed_apart
 from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Number, Symbol, Term, make
-from theorems.language.words import And, In, Indicator, Or, bind
+from theorems.language.words import And, Cases, E, Eq, In, Indicator, Inverse, Or, bind, oo
 
 _RELATIONS = {"=": ops.EQ, "≠": ops.NE, "≥": ops.GE, ">": ops.GT}
-_SAME_NAME = {"abs", "exp", "log", "sqrt", "pi", "E", "part", "first", "together"}
-_BINDERS = {"sum": ops.SUM, "product": ops.PRODUCT, "sup": ops.SUP, "array": ops.ARRAY}
+_SAME_NAME = {
+    "abs",
+    "exp",
+    "log",
+    "sqrt",
+    "pi",
+    "E",
+    "part",
+    "first",
+    "together",
+    "normal_cdf",
+    "rank",
+    "finite",
+}
+_BINDERS = {
+    "sum": ops.SUM,
+    "product": ops.PRODUCT,
+    "sup": ops.SUP,
+    "array": ops.ARRAY,
+    "extended_sup": ops.SUP,
+    "some": ops.EXISTS,
+}
 
 
 class Writer:
@@ -115,6 +135,12 @@ class Writer:
         if atom.kind in _BINDERS:
             return self._binder(atom)
         args = list(map(self.term, atom.args))
+        if atom.kind == "given":
+            return E(args[0], given=args[1])
+        if atom.kind == "matrix_inverse":
+            return Inverse(args[0])[args[1], args[2]]
+        if atom.kind == "infinite":
+            return Indicator(Eq(args[0], oo)) - Indicator(Eq(args[0], -oo))
         if atom.kind in _SAME_NAME:
             return make(ops.ALL[atom.kind], *args)
         if atom.kind in ("power", "inverse"):
@@ -129,20 +155,28 @@ class Writer:
             if atom.head is not None:
                 (variable,) = atom.bound
                 self._symbols[variable] = self.symbol(variable).changed(over=self.symbol(atom.head))
-            return bind(
-                _BINDERS[atom.kind], self.term(atom.args[0]), list(map(self.symbol, atom.bound))
-            )
+            inner, variables = self.term(atom.args[0]), list(map(self.symbol, atom.bound))
+            if atom.kind == "some":
+                return Indicator(bind(ops.EXISTS, inner > 0, variables))
+            if atom.kind == "extended_sup":
+                plus, minus, value = inner.args
+                cases = [
+                    (end, test > 0) for end, test in ((oo, plus), (-oo, minus)) if test != Number(0)
+                ]
+                inner = Cases(*cases, otherwise=value) if cases else value
+            return bind(_BINDERS[atom.kind], inner, variables)
 
         return self._within(atom.bound, body)[1]
 
 
 def _law(writer: Writer, atom: Atom) -> Formula:
-    return make(ops.ALL[atom.kind], *map(writer.term, atom.args))
+    args = list(map(writer.term, atom.args))
+    return make(ops.ALL[atom.kind], *args[:3], *(make(ops.TOGETHER, given) for given in args[3:]))
 
 
 _FORMULAS: dict[str, Callable[[Writer, Any], Formula]] = {
     "zero": lambda writer, atom: writer._compared("=", atom.args[0]),
     "nonnegative": lambda writer, atom: writer._compared("≥", atom.args[0]),
     "in": lambda writer, atom: In(writer.term(atom.args[0]), writer.symbol(atom.head)),
-    **dict.fromkeys(("fixed", "independent", "samelaw"), _law),
+    **dict.fromkeys(LAW_KINDS, _law),
 }

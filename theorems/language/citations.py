@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from theorems.language.terms import Symbol, Term, TermLike, as_term
@@ -17,9 +17,9 @@ class Citable:
         """Give the leading `ForAll` variables these values."""
         return Derived(self, "at", (tuple(map(as_term, values)),))
 
-    def expected(self) -> Citable:
-        """Take the expectation of both sides."""
-        return Derived(self, "expected", ())
+    def expected(self, *, given: Term | Sequence[Term] | None = None) -> Citable:
+        """Take the expectation of both sides, or that under a condition."""
+        return Derived(self, "expected", (given,))
 
     def summed(self, index: Symbol) -> Citable:
         """Sum both sides over one of the `ForAll` indices."""
@@ -46,6 +46,7 @@ class Derived(Citable):
 @dataclass(frozen=True, eq=False)
 class NamedLaw(Citable):
     name: str
+    values: Mapping[str, Any] = field(default_factory=dict)
 
 
 Reference: TypeAlias = Citable | Symbol

@@ -15,13 +15,14 @@ from sympy.printing.latex import LatexPrinter
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
 from theorems.language.symbols import by_name, free_symbols
-from theorems.language.terms import Node, Number, Symbol
+from theorems.language.terms import Node, Number, Symbol, tidy
 
 _LOGIC, _RELATION, _SUM, _BIG, _PRODUCT, _POWER, _ATOM = range(7)
 
 #: Layouts that are no operator's own, as (LaTeX, text). A lone % takes the next part.
 _GROUP = (r"\left(%\right)", "(%)")
 _DOT = (r"% \cdot %", "% · %")
+_GIVEN = (r"% \mid %", "% | %")
 _MUTUALLY = (
     r"\text{the entries of } % \text{ are independent}",
     "the entries of % are independent",
@@ -132,6 +133,8 @@ class _Printer:
         if isinstance(node, Symbol):
             is_raised = "^" in (node.latex or _symbol_latex(node.name))
             return _POWER if is_raised and not node.shape else _ATOM
+        if node.op is ops.FINITE:
+            return self._precedence(node.args[0])
         if _starts_with_minus(node):
             return _SUM
         if node.op is ops.MUL and self._precedence(node.args[1]) == _BIG:
@@ -214,7 +217,11 @@ class _Printer:
             return self._form(op, name, term)
         # Positions count from 0, as their values do: an index may also be a label or a number.
         size = variable.below
-        last = str(size.value - 1) if isinstance(size, Number) else f"{self.write(size)}-1"
+        last = (
+            self.write(tidy(size - 1))
+            if size.args or isinstance(size, Number)
+            else f"{self.write(size)}-1"
+        )
         return self._form(op, f"{name}=0", last, term)
 
     def _add(self, left: Any, right: Any) -> str:
@@ -240,7 +247,7 @@ class _Printer:
             second[0].isdigit()
             or (isinstance(left, Number) and (right.op is ops.DIV or _is_numeric(right)))
             or isinstance(right, Number)
-            or left.op in (ops.LOG, ops.TRACE)
+            or left.op in (ops.LOG, ops.TRACE, ops.RANK)
         )
         return (
             self._laid_out(_DOT, first, second) if needs_dot else self._form(ops.MUL, first, second)
@@ -305,6 +312,15 @@ class _Printer:
     def _together(self, *parts: Any) -> str:
         return self._laid_out(_GROUP, self._list(parts))
 
+    def _given(self, node: Any) -> str:
+        *quantities, condition = node.args
+        return self._form(node.op, self._list(quantities), self._list(condition.members))
+
+    def _gaussian(self, value: Any, mean: Any, variance: Any, *condition: Any) -> str:
+        given = [self._list(part.members) for part in condition]
+        left = self._laid_out(_GIVEN, self.write(value), *given) if given else self.write(value)
+        return self._form(ops.GAUSSIAN, left, self.write(mean), self.write(variance))
+
     def _fixed(self, *parts: Any) -> str:
         return self._form(ops.FIXED, self._list(parts))
 
@@ -347,6 +363,11 @@ FORMS: dict[Operator, Form] = {
     ops.NUMBER: Form("", "", write=_Printer._number),
     ops.SYMBOL: Form("", "", write=_Printer._symbol),
     ops.PI: Form(r"\pi", "π"),
+    ops.INFINITY: Form(r"\infty", "∞"),
+    ops.FINITE: Form("%", "%"),
+    ops.NORMAL_CDF: Form(r"\Phi\left(%\right)", "Φ(%)"),
+    ops.INVERSE: Form("{%}^{-1}", "%⁻¹", _POWER, operands=_ATOM),
+    ops.RANK: Form(r"\mathrm{rank}\, %", "rank %", _PRODUCT, operands=_ATOM),
     ops.ADD: Form("% + %", "% + %", _SUM, _by_arguments(_Printer._add)),
     ops.SUB: Form("% - %", "% − %", _SUM, _by_arguments(_Printer._sub)),
     ops.NEG: Form("-%", "−%", _SUM, operands=_BIG),
@@ -380,6 +401,10 @@ FORMS: dict[Operator, Form] = {
     ops.VAR: Form(r"\mathrm{Var}\left(%\right)", "Var(%)"),
     ops.COV: Form(r"\mathrm{Cov}\left(%, %\right)", "Cov(%, %)"),
     ops.PROB: Form(r"\mathbb{P}\left(%\right)", "P(%)", write=_by_arguments(_Printer._prob)),
+    ops.E_GIVEN: Form(r"\mathbb{E}\left[% \mid %\right]", "E[% | %]", write=_Printer._given),
+    ops.VAR_GIVEN: Form(r"\mathrm{Var}\left(% \mid %\right)", "Var(% | %)", write=_Printer._given),
+    ops.COV_GIVEN: Form(r"\mathrm{Cov}\left(% \mid %\right)", "Cov(% | %)", write=_Printer._given),
+    ops.PROB_GIVEN: Form(r"\mathbb{P}\left(% \mid %\right)", "P(% | %)", write=_Printer._given),
     ops.EQ: Form(" = ", " = ", _RELATION, _Printer._chain),
     ops.NE: Form(r" \ne ", " ≠ ", _RELATION, _Printer._chain),
     ops.LE: Form(r" \le ", " ≤ ", _RELATION, _Printer._chain),
@@ -400,6 +425,17 @@ FORMS: dict[Operator, Form] = {
         "% is independent of %",
         _RELATION,
         _by_arguments(_Printer._independent),
+    ),
+    ops.EXCHANGEABLE: Form(
+        r"\text{the entries of } % \text{ are exchangeable}",
+        "the entries of % are exchangeable",
+        _RELATION,
+    ),
+    ops.GAUSSIAN: Form(
+        r"% \sim \mathcal{N}\left(%, %\right)",
+        "% ~ N(%, %)",
+        _RELATION,
+        _by_arguments(_Printer._gaussian),
     ),
     ops.SAMELAW: Form(r"% \overset{d}{=} %", "% has the law of %", _RELATION),
 }

@@ -61,6 +61,19 @@ def of_square(matrix: Term) -> Shape | None:
     return () if len(matrix.shape) == 2 and matrix.shape[0] == matrix.shape[1] else None
 
 
+def of_matrix(matrix: Term) -> Shape | None:
+    return () if len(matrix.shape) == 2 else None
+
+
+def inverted(matrix: Term) -> Shape | None:
+    return None if of_square(matrix) is None else matrix.shape
+
+
+def gaussian(value: Term, mean: Term, variance: Term, *_: Term) -> Shape | None:
+    fits = len(value.shape) < 2 and variance.shape == 2 * value.shape
+    return compared(value, mean) if fits else None
+
+
 def square(size: Term) -> Shape | None:
     return (size, size) if size.is_size else None
 
@@ -72,7 +85,7 @@ def indexed(array: Term, *positions: Term) -> Shape | None:
         if position.shape or not position.is_index(size):
             raise StatementError(
                 f"'{position}' is not an index below {size}, so it cannot index {array}. "
-                "Declare it with Index, or with below=."
+                "Declare it with Index, or with below=. For x[t + 1], x is one longer than t's range."
             )
     return array.shape[len(positions) :]
 
@@ -104,8 +117,6 @@ def multiplied(index: Symbol, body: Term) -> Shape | None:
 
 
 def extreme(variable: Symbol, body: Term) -> Shape | None:
-    limit = variable.over if variable.below is None else variable.below
-    _require(limit, variable, "supremum or infimum", "an Index or a Variable over a Set")
     return numbers(body)
 
 

@@ -70,9 +70,18 @@ def definition(
         raise StatementError(f"{name}: at= takes one or two Index symbols.")
     if len(set(parameters + indices)) < len(parameters + indices):
         raise StatementError(f"{name}: a variable is listed twice.")
+    term = make(ops.FINITE, term) if indices else term
     shape = (*(index.below for index in indices), *term.shape)
     role: Any = "function" if parameters else "value"
-    symbol = Symbol(name, role, shape, not random_symbols(term), latex=latex, about=about)
+    symbol = Symbol(
+        name,
+        role,
+        shape,
+        not random_symbols(term),
+        latex=latex,
+        about=about,
+        extended=term.extended,
+    )
     return Definition(symbol, parameters + indices, term)
 
 
@@ -85,6 +94,8 @@ class Statement:
     supposed: tuple[Formula, ...] = ()
     #: Expectations that its proof supposes to exist, written in the same way.
     moments: tuple[Formula, ...] = ()
+    #: Whether it or its proof conditions on something, so that it holds off a null set.
+    almost_surely: bool = False
 
     @property
     def formulas(self) -> list[Formula]:
@@ -149,6 +160,10 @@ def as_definition(formula: Formula) -> tuple[Symbol, Term | Lambda] | None:
         return None
     if symbol in variables or symbol in free_symbols(right) or symbol.role == "size":
         return None
+    if left.op is ops.ENTRY and [v.below for v in variables] != list(
+        symbol.shape[: len(variables)]
+    ):
+        return None
     if left.op is ops.CALL:
         return symbol, Lambda(tuple(variables), right)
     for variable in reversed(variables):
@@ -158,7 +173,7 @@ def as_definition(formula: Formula) -> tuple[Symbol, Term | Lambda] | None:
 
 @dataclass(frozen=True, eq=False)
 class Step(Citable):
-    """One line of a proof. `kind` is step, let, trusted, lemma or qed."""
+    """One line of a proof. `kind` is step, let, suppose, trusted, lemma or qed."""
 
     kind: str
     reason: str
@@ -169,6 +184,19 @@ class Step(Citable):
     lemma: Any = None
     without: frozenset[str] = frozenset()
     values: Mapping[str, Term | Callable[..., TermLike]] = field(default_factory=dict)
+    #: The suppositions under which it stands, outermost first, and the variables that it fixes.
+    within: tuple[Step, ...] = ()
+    variables: tuple[Symbol, ...] = ()
+    #: Values for the goal's "for some", and the index on which to use induction.
+    witnesses: tuple[Term, ...] = ()
+    induction: Symbol | None = None
+    #: A fact whose conditions the step shows, and a new name for what its formula says exists.
+    uses: Citable | None = None
+    obtains: Term | None = None
+
+    @property
+    def cited(self) -> tuple[Reference, ...]:
+        return self.cites if self.uses is None else (self.uses, *self.cites)
 
 
 def written_out(node: Any, definitions: Sequence[Definition]) -> Any:

@@ -42,6 +42,8 @@ def random_symbols(node: Node, apart_from: Collection[Term] = ()) -> frozenset[S
         return frozenset()
     if isinstance(node, Symbol):
         return frozenset() if node.fixed else frozenset({node})
+    if node.op.conditional:
+        return random_symbols(node.args[-1], apart_from)
     if node.op.binds:
         apart_from = [term for term in apart_from if node.args[0] not in free_symbols(term)]
     return frozenset().union(*(random_symbols(arg, apart_from) for arg in node.args))
@@ -65,6 +67,10 @@ def walk(node: Node, bound: tuple[Symbol, ...] = ()) -> Iterator[tuple[Any, tupl
     else:
         for arg in node.args:
             yield from walk(arg, bound)
+
+
+def has_conditioning(node: Node) -> bool:
+    return any(inner.op.conditional for inner, _ in walk(node))
 
 
 def conjuncts(formula: Formula) -> list[Formula]:
@@ -128,7 +134,7 @@ def redeclared(symbol: Symbol, replacements: Replacements) -> Symbol:
     """The symbol with the sizes and the set of its declaration replaced."""
 
     def new(part: Any) -> Any:
-        return replacements.get(part, part)
+        return part and substitute(part, replacements)
 
     shape = tuple(map(new, symbol.shape))
     return symbol.changed(shape=shape, below=new(symbol.below), over=new(symbol.over))
@@ -156,15 +162,34 @@ def apply(function: Lambda, arguments: list[Term]) -> Term:
     return instantiate(function.body, dict(zip(function.parameters, arguments, strict=True)))
 
 
+def _is_sealed(node: Node, variable: Symbol, value: Term, changing: set[Symbol]) -> bool:
+    """Whether the variable stands under an average that is not given what the value depends on."""
+    spend(1)
+    if variable not in free_symbols(node):
+        return False
+    if node.op.conditional:
+        condition = node.args[-1]
+        known = [
+            member for member in condition.members if changing.isdisjoint(free_symbols(member))
+        ]
+        if variable in free_symbols(condition) or random_symbols(value, known):
+            return True
+    elif not node.op.admits_random:
+        return True
+    changing = changing | {node.args[0]} if node.op.binds else changing
+    return any(_is_sealed(arg, variable, value, changing) for arg in node.args)
+
+
 def instantiate(node: Any, values: Mapping[Symbol, Term]) -> Any:
     """Give variables values. Unlike `substitute`, this checks that they may take them."""
-    sealed = sealed_symbols(node)
     for variable, value in values.items():
         if value.shape != variable.shape or getattr(value, "role", "") in ("function", "set"):
             raise StatementError(f"'{value}' does not have the shape of '{variable}'.")
         if variable.below is not None and not value.is_index(variable.below):
             raise StatementError(f"'{value}' is not an index below {variable.below}.")
-        if variable in sealed and random_symbols(value):
+        if value.extended:
+            raise StatementError(f"'{value}' may be infinite, and '{variable}' is a real number.")
+        if random_symbols(value) and _is_sealed(node, variable, value, set(values)):
             raise RandomUnderExpectation(
                 f"'{variable}' occurs under an expectation, so the random '{value}' cannot take "
                 "its place. Condition on it with .given(...)."

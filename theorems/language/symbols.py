@@ -10,7 +10,7 @@ from theorems.language.terms import Node, Symbol
 def declared_with(symbol: Symbol) -> frozenset[Symbol]:
     """The sizes and the set that a symbol's declaration mentions."""
     parts = (*symbol.shape, symbol.below, symbol.over)
-    return frozenset(part for part in parts if isinstance(part, Symbol))
+    return frozenset().union(*(free_symbols(part) for part in parts if part is not None))
 
 
 def free_symbols(node: Node) -> frozenset[Symbol]:

@@ -16,6 +16,8 @@ from typing import Any, Literal, TypeAlias
 import sympy
 
 from theorems.language import operators as ops
+from theorems.language import ranges
+from theorems.language.habits import FOR_SYMPY, Habits
 from theorems.language.operators import Operator
 from theorems.support.display import rendered
 from theorems.support.errors import StatementError
@@ -28,7 +30,7 @@ MAX_PARTS, MAX_DEPTH = 20_000, 400
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + 8 * MAX_DEPTH))
 
 
-class Node(sympy.Basic):
+class Node(Habits, sympy.Basic):
     """An operator applied to arguments."""
 
     op: Operator
@@ -37,7 +39,8 @@ class Node(sympy.Basic):
     #: The number of operators and symbols in it, and how deeply they are nested.
     _parts = _depth = 1
     _hash: int | None = None
-    __array_ufunc__ = None
+    #: Whether its value may be ±∞.
+    extended = False
 
     def _hashable_content(self) -> tuple[Any, ...]:
         return (self.op.name, *self.args)
@@ -49,6 +52,8 @@ class Node(sympy.Basic):
 
     @property
     def func(self) -> Callable[..., Any]:
+        if not self.args:
+            raise StatementError(f"SymPy cannot take '{self}' apart. {FOR_SYMPY}")
         return partial(make, self.op)
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
@@ -83,12 +88,25 @@ class Formula(Node):
             "and And, Or, Not for and, or, not."
         )
 
+    def __and__(self, other: Formula) -> Formula:
+        return make(ops.AND, self, as_formula(other))
+
+    def __or__(self, other: Formula) -> Formula:
+        return make(ops.OR, self, as_formula(other))
+
+    def __add__(self, other: object) -> Term:
+        return as_term(self)
+
+    __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __add__
+
+    def __invert__(self) -> Formula:
+        return make(ops.NOT, self)
+
 
 class Term(Node):
     """A number, vector or matrix, random or not."""
 
     shape: tuple[Term, ...] = ()
-    __iter__ = None
 
     def __add__(self, other: TermLike) -> Term:
         return make(ops.ADD, self, as_term(other))
@@ -115,10 +133,11 @@ class Term(Node):
         return make(ops.DIV, as_term(other), self)
 
     def __pow__(self, other: TermLike) -> Term:
-        return make(ops.POW, self, as_term(other))
+        is_root = isinstance(other, float) and other == 0.5
+        return make(ops.SQRT, self) if is_root else make(ops.POW, self, _short(other))
 
     def __rpow__(self, other: TermLike) -> Term:
-        return make(ops.POW, as_term(other), self)
+        return make(ops.POW, _short(other), self)
 
     def __matmul__(self, other: TermLike) -> Term:
         return make(ops.MATMUL, self, as_term(other))
@@ -158,14 +177,13 @@ class Term(Node):
 
     @property
     def is_size(self) -> bool:
-        return False
+        return ranges.is_size(self)
 
     def is_index(self, size: Term) -> bool:
         """Whether the declarations alone place every entry in 0, ..., size - 1."""
-        if self.op is ops.INDICATOR:
-            return Number(1).is_index(size)
-        sources = self.op.passes_on
-        return sources is not None and all(arg.is_index(size) for arg in self.args[sources])
+        if (sources := self.op.passes_on) is not None:
+            return all(arg.is_index(size) for arg in self.args[sources])
+        return ranges.is_below(self, size)
 
     def where(self, index: Symbol, condition: Formula) -> Term:
         """The part of this sample whose positions `index` meet `condition`, in order."""
@@ -197,14 +215,6 @@ class Number(Term):
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return Number, (self.value,)
 
-    @property
-    def is_size(self) -> bool:
-        return self.value.denominator == 1 and self.value >= 1
-
-    def is_index(self, size: Term) -> bool:
-        limit = size.value if isinstance(size, Number) else 1
-        return self.value.denominator == 1 and 0 <= self.value < limit
-
 
 class Symbol(Term):
     """A named quantity. `below` makes its values indices; `over` confines a variable to a set."""
@@ -231,7 +241,12 @@ class Symbol(Term):
         latex: str | None = None,
         about: str = "",
         computed: str = "",
+        extended: bool = False,
     ) -> Symbol:
+        if extended and (shape or below is not None):
+            raise StatementError(
+                f"{name}: only a number, or a function to numbers, can be extended."
+            )
         if not isinstance(computed, str):
             raise StatementError(
                 f"{name}: computed= takes a text that names a program or an experiment."
@@ -242,23 +257,28 @@ class Symbol(Term):
             if not size.is_size:
                 raise StatementError(f"{name}: '{size}' is not a Size or a positive integer.")
         self = sympy.Basic.__new__(cls)
-        self.name, self.role, self.shape, self.fixed = name, role, shape, fixed
-        self.below, self.over, self.latex, self.about = below, over, latex, about
+        self.name, self.role, self.shape, self.fixed = name, role, tuple(map(tidy, shape)), fixed
+        self.below, self.over, self.extended = below and tidy(below), over, bool(extended)
+        self.latex, self.about = latex, about
         self.computed = " ".join(computed.split())
         return self
 
     def _hashable_content(self) -> tuple[Any, ...]:
-        return (self.name, self.role, self.shape, self.fixed, self.below, self.over, self.computed)
+        declared = (self.name, self.role, self.shape, self.fixed, self.below, self.over)
+        return (*declared, self.computed, self.extended)
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
-        return Symbol, (*self._hashable_content()[:-1], self.latex, self.about, self.computed)
+        return Symbol, (
+            *self._hashable_content()[:-2],
+            self.latex,
+            self.about,
+            self.computed,
+            self.extended,
+        )
 
     @property
     def is_size(self) -> bool:
         return self.role == "size"
-
-    def is_index(self, size: Term) -> bool:
-        return self.below is not None and self.below == size
 
     @property
     def is_unconfined(self) -> bool:
@@ -266,11 +286,39 @@ class Symbol(Term):
         return self.below is None and self.over is None
 
     def changed(self, **changes: Any) -> Symbol:
-        names = ("name", "role", "shape", "fixed", "below", "over", "latex", "about", "computed")
+        names = (
+            "name",
+            "role",
+            "shape",
+            "fixed",
+            "below",
+            "over",
+            "latex",
+            "about",
+            "computed",
+            "extended",
+        )
         return Symbol(**{name: getattr(self, name) for name in names} | changes)
 
 
 TermLike: TypeAlias = Term | int | Fraction
+
+
+def tidy(size: Term) -> Term:
+    """One spelling for each size, so that shapes can be compared."""
+    if not size.args or (form := ranges.affine(size)) is None:
+        return size
+    sizes = sorted(form.keys() - {None}, key=lambda symbol: symbol.name)
+    parts = [symbol if form[symbol] == 1 else form[symbol] * symbol for symbol in sizes]
+    first, *rest = *parts, *[Number(form.get(None, 0))] * (None in form or not parts)
+    return sum(rest, first)
+
+
+def _short(value: Any) -> Term:
+    """Python turns a Fraction into a float before it asks a term for a power."""
+    is_float = isinstance(value, float) and abs(value) < 1e9
+    fraction = Fraction(value).limit_denominator(10**4) if is_float else None
+    return as_term(fraction if fraction is not None and float(fraction) == value else value)
 
 
 def as_term(value: Any) -> Term:
@@ -283,6 +331,10 @@ def as_term(value: Any) -> Term:
             f"Statements hold no floats, and {value} is one. "
             "Write a Fraction, or x / 2 for 0.5 * x."
         )
+    if isinstance(value, Formula):
+        raise StatementError(f"'{value}' is a condition. As a number it is Indicator({value}).")
+    if isinstance(value, sympy.Basic):
+        return rendered("from_sympy", value)
     raise StatementError(
         f"Expected a quantity, got {value!r}. Declare symbols with Real, Vector and the like."
     )
@@ -304,6 +356,11 @@ def make(op: Operator, *args: Any) -> Any:
     _check_roles(op, args)
     if op.binds:
         _check_bindable(args[0])
+    if op is ops.FINITE and not args[0].extended:
+        return args[0]
+    if op is ops.TOGETHER:
+        args = tuple(member for arg in args for member in arg.members)
+    args, extended = _with_infinities(op, args) if any(a.extended for a in args) else (args, False)
     if (shape := op.shape(*args)) is None:
         raise _misfit(op, args[op.binds :])
     node = sympy.Basic.__new__(Formula if op.is_formula else Compound, *args)
@@ -316,8 +373,26 @@ def make(op: Operator, *args: Any) -> Any:
             "Name what repeats with claim.define, and write a long sum with Sum."
         )
     if isinstance(node, Term):
-        node.shape = shape
+        is_open = op in (ops.SUP, ops.INF) and args[0].is_unconfined
+        node.shape, node.extended = shape, extended or is_open or op is ops.INFINITY
     return node
+
+
+def _with_infinities(op: Operator, args: tuple[Any, ...]) -> tuple[tuple[Any, ...], bool]:
+    """The arguments, each marked as finite where it has to be, and whether the result may not be."""
+    is_over_a_set = op.binds and args[0].over is not None
+    is_scalar = op is not ops.MUL or not any(arg.shape for arg in args)
+    free = len(args) if op.takes_infinite and is_scalar and not is_over_a_set else 0
+    if op is ops.CALL or (op is ops.MUL and free and args[0].extended):
+        free = 1
+    args = (
+        *args[:free],
+        *(
+            make(ops.FINITE, a) if a.extended and getattr(a, "role", "") != "function" else a
+            for a in args[free:]
+        ),
+    )
+    return args, op is not ops.FINITE and any(arg.extended for arg in args[:free])
 
 
 def _check_roles(op: Operator, args: tuple[Any, ...]) -> None:
@@ -331,7 +406,12 @@ def _check_roles(op: Operator, args: tuple[Any, ...]) -> None:
 
 
 def _check_bindable(variable: Any) -> None:
-    if not (isinstance(variable, Symbol) and variable.role == "value" and variable.fixed):
+    if not (
+        isinstance(variable, Symbol)
+        and variable.role == "value"
+        and variable.fixed
+        and not variable.extended
+    ):
         raise StatementError(f"'{variable}' cannot be bound. Declare it with Index or Variable.")
     if variable.below is not None and variable.shape:
         raise StatementError(f"'{variable}' is an array of indices, which cannot be bound.")

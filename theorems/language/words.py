@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
-from typing import Any
+from functools import partial, reduce
+from typing import Any, TypeAlias
 
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
@@ -12,6 +12,9 @@ from theorems.language.terms import Formula, Symbol, Term, TermLike, as_formula,
 from theorems.support.errors import StatementError
 
 pi: Term = make(ops.PI)
+oo: Term = make(ops.INFINITY)
+#: What is known: a quantity, or a tuple of them.
+Condition: TypeAlias = Term | Sequence[Term] | None
 
 
 def Size(name: str, *, latex: str | None = None, about: str = "") -> Symbol:
@@ -52,10 +55,11 @@ def _quantity(
     latex: str | None = None,
     about: str = "",
     computed: str = "",
+    extended: bool = False,
 ) -> Symbol:
     limit = None if below is None else as_term(below)
     return Symbol(
-        name, role, tuple(map(as_term, shape)), fixed, limit, None, latex, about, computed
+        name, role, tuple(map(as_term, shape)), fixed, limit, None, latex, about, computed, extended
     )
 
 
@@ -64,7 +68,8 @@ def Real(name: str, **options: Any) -> Symbol:
 
     It is random unless `fixed=True`. `below=K` makes it one of the indices 0, ..., K - 1.
     `latex` says how it is typeset and `about` what it means. `computed` names the program or
-    experiment whose output it is, so that the statement is about that alone.
+    experiment whose output it is, so that the statement is about that alone. `extended=True`
+    lets it be ±∞.
     """
     return _quantity(name, (), **options)
 
@@ -92,24 +97,37 @@ def bind(op: Operator, body: Any, variables: Sequence[Symbol]) -> Any:
     return reduce(lambda inner, variable: make(op, variable, inner), reversed(variables), body)
 
 
-def E(quantity: TermLike) -> Term:
-    """The expectation."""
-    return _terms(ops.E, quantity)
+def _condition(given: Term | Sequence[Term]) -> Term:
+    members = given if isinstance(given, tuple | list) else [given]
+    if not members or any(isinstance(member, Formula) for member in members):
+        raise StatementError(
+            "given= takes a quantity or a tuple of them. For an event A, give Indicator(A)."
+        )
+    return _terms(ops.TOGETHER, *members)
 
 
-def Var(quantity: TermLike) -> Term:
+def _average(op: Operator, given: Condition, *args: Any) -> Term:
+    return make(op, *args) if given is None else make(ops.GIVEN[op], *args, _condition(given))
+
+
+def E(quantity: TermLike, *, given: Condition = None) -> Term:
+    """The expectation. With `given`, it is the conditional one, and random."""
+    return _average(ops.E, given, as_term(quantity))
+
+
+def Var(quantity: TermLike, *, given: Condition = None) -> Term:
     """The variance of a number."""
-    return _terms(ops.VAR, quantity)
+    return _average(ops.VAR, given, as_term(quantity))
 
 
-def Cov(first: TermLike, second: TermLike) -> Term:
+def Cov(first: TermLike, second: TermLike, *, given: Condition = None) -> Term:
     """The covariance of two numbers."""
-    return _terms(ops.COV, first, second)
+    return _average(ops.COV, given, as_term(first), as_term(second))
 
 
-def P(event: Formula) -> Term:
+def P(event: Formula, *, given: Condition = None) -> Term:
     """The probability."""
-    return make(ops.PROB, as_formula(event))
+    return _average(ops.PROB, given, as_formula(event))
 
 
 def Indicator(condition: Formula) -> Term:
@@ -140,12 +158,12 @@ def Product(body: TermLike, index: Symbol) -> Term:
 
 
 def Sup(body: TermLike, variable: Symbol) -> Term:
-    """The supremum over a Set, or the maximum over an Index."""
+    """The maximum over an Index, or the supremum over a Set or over all numbers or vectors."""
     return make(ops.SUP, variable, as_term(body))
 
 
 def Inf(body: TermLike, variable: Symbol) -> Term:
-    """The infimum over a Set, or the minimum over an Index."""
+    """The minimum over an Index, or the infimum over a Set or over all numbers or vectors."""
     return make(ops.INF, variable, as_term(body))
 
 
@@ -154,14 +172,29 @@ def Array(entry: TermLike, index: Symbol, *more: Symbol) -> Term:
     return bind(ops.ARRAY, as_term(entry), (index, *more))
 
 
-def Max(first: TermLike, second: TermLike) -> Term:
-    """The larger of two numbers."""
-    return _terms(ops.MAX, first, second)
+def Max(first: TermLike, second: TermLike, *more: TermLike) -> Term:
+    """The largest of some numbers."""
+    return reduce(partial(_terms, ops.MAX), more, _terms(ops.MAX, first, second))
 
 
-def Min(first: TermLike, second: TermLike) -> Term:
-    """The smaller of two numbers."""
-    return _terms(ops.MIN, first, second)
+def Min(first: TermLike, second: TermLike, *more: TermLike) -> Term:
+    """The smallest of some numbers."""
+    return reduce(partial(_terms, ops.MIN), more, _terms(ops.MIN, first, second))
+
+
+def NormalCDF(quantity: TermLike) -> Term:
+    """Φ, the distribution function of the standard normal law."""
+    return _terms(ops.NORMAL_CDF, quantity)
+
+
+def Inverse(matrix: Term) -> Term:
+    """The inverse of a square matrix of full rank."""
+    return _terms(ops.INVERSE, matrix)
+
+
+def Rank(matrix: Term) -> Term:
+    """The number of linearly independent columns."""
+    return _terms(ops.RANK, matrix)
 
 
 def Exp(quantity: TermLike) -> Term:
@@ -268,3 +301,20 @@ def Independent(
 def SameLaw(first: Term | Sequence[Term], second: Term | Sequence[Term]) -> Formula:
     """Two quantities, or two tuples of them, have the same distribution."""
     return make(ops.SAMELAW, together(first), together(second))
+
+
+def Exchangeable(sample: Term) -> Formula:
+    """No reordering of the vector's entries changes its distribution."""
+    return _terms(ops.EXCHANGEABLE, sample)
+
+
+def Gaussian(
+    quantity: Term, mean: TermLike, variance: TermLike, given: Condition = None
+) -> Formula:
+    """A number or vector is Gaussian, with this mean and this variance or covariance matrix.
+
+    With `given`, that is its conditional law, and the two are functions of the condition.
+    """
+    return _terms(
+        ops.GAUSSIAN, quantity, mean, variance, *([] if given is None else [_condition(given)])
+    )

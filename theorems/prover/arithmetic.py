@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from theorems.kernel import signs
 from theorems.kernel.logic import Literal
-from theorems.kernel.normal import Atom, Monomial, Poly, of
+from theorems.kernel.normal import Atom, Monomial, Poly, is_whole, of
 from theorems.kernel.signs import Known
 from theorems.prover.combination import absurd_combination
 from theorems.support.work import spend
@@ -22,6 +22,9 @@ def contradiction(literals: Sequence[Literal], degree: int) -> Known | None:
     """An absurdity that products of up to `degree` of the literals combine to."""
     atoms = {atom for literal in literals for atom in literal.poly.atoms}
     facts = [*map(signs.assumed, literals), *_background(atoms)]
+    facts += [
+        signs.tightened(f) for f in facts[: len(literals)] if f.relation == ">" and is_whole(f.poly)
+    ]
     return _contradiction(_without_divisions(facts, degree), degree)
 
 
@@ -39,9 +42,10 @@ def _background(atoms: set[Atom]) -> Iterator[Known]:
 
 def _without_divisions(facts: list[Known], degree: int) -> list[Known]:
     """Multiply through by each denominator that is known not to be zero."""
-    inverses = {a for fact in facts for a in fact.poly.atoms if a.kind == "inverse"}
-    # A denominator that holds another division has the longer spelling, and goes first.
-    for atom in sorted(inverses, key=lambda atom: (-len(atom), atom)):
+    tried: set[Atom] = set()
+    while inverses := {a for fact in facts for a in fact.poly.atoms if a.kind == "inverse"} - tried:
+        # A denominator that holds another division has the longer spelling, and goes first.
+        tried.add(atom := min(inverses, key=lambda atom: (-len(atom), atom)))
         others = [fact for fact in facts if atom not in fact.poly.atoms]
         if sign := _sign(atom.args[0], others, min(degree, 2)):
             facts = [signs.multiplied_through(fact, atom, sign) for fact in facts]

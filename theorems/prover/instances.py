@@ -53,7 +53,9 @@ def _candidates(case: Case, variable: Head, body: Proposition, atoms: list[Atom]
         if variable.below is not None and atom.head and atom.head.below == variable.below:
             values.append(of(atom))
     values = [value for value in dict.fromkeys(values) if may_take(variable, value)]
-    return values or ([number(0)] if variable.below is not None else [])
+    if values or variable.below is not None:
+        return values or [number(0)]
+    return [value for value in map(_whole, case.witnesses[-2:]) if may_take(variable, value)]
 
 
 def _whole(head: Head) -> Poly:

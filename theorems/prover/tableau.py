@@ -11,6 +11,7 @@ from theorems.kernel.proposers import Proposers
 from theorems.language import operators as ops
 from theorems.language.substitution import conjuncts, strip_forall
 from theorems.language.terms import Formula
+from theorems.language.words import oo
 from theorems.prover.arithmetic import contradiction
 from theorems.prover.instances import instantiate
 from theorems.prover.leftover import left_over
@@ -108,9 +109,10 @@ def _may_give_a_sign(fact: Formula) -> bool:
     bodies = (strip_forall(part)[1] for part in conjuncts(fact))
     return any(
         body.op is ops.AND
+        or (body.op is ops.EQ and body.args[0].op is ops.RANK)
         or (
             body.op in (ops.LT, ops.GT, ops.LE, ops.GE, ops.NE)
-            and not all(arg.args for arg in body.args)
+            and not all(arg.args and arg != -oo for arg in body.args)
         )
         for body in bodies
     )

@@ -13,7 +13,9 @@ FORMAT = 1
 #: An id is also a file name.
 ID_PATTERN = r"(?=.{1,80}$)[A-Za-z0-9]+([-_][A-Za-z0-9]+)*"
 
-Kind: TypeAlias = Literal["proof", "exact", "search", "simulation", "counterexample", "near-miss"]
+Kind: TypeAlias = Literal[
+    "proof", "derivation", "exact", "search", "simulation", "counterexample", "near-miss"
+]
 Outcome: TypeAlias = Literal["holds", "refuted", "inconclusive", "error"]
 Verdict: TypeAlias = Literal["proved", "supported", "refuted", "inconclusive", "error"]
 Effort: TypeAlias = Literal["quick", "normal", "thorough"]
@@ -99,6 +101,13 @@ class Estimate(Struct):
     message: str
 
 
+class Derivation(Struct):
+    """The values that SymPy was given, and what it worked out from them."""
+
+    given: list[Math]
+    lines: list[Math]
+
+
 class CheckResult(Struct, kw_only=True):
     """What one check found."""
 
@@ -134,6 +143,7 @@ class CheckResult(Struct, kw_only=True):
     code: str = ""
     #: Whether the conclusion has no value on that world.
     undefined: bool = False
+    derivation: Derivation | None = None
 
     @property
     def ok(self) -> bool:
@@ -151,7 +161,7 @@ class CheckResult(Struct, kw_only=True):
 
 class ProofLine(Struct):
     number: int
-    kind: Literal["step", "let", "trusted", "lemma", "qed"]
+    kind: Literal["step", "let", "suppose", "trusted", "lemma", "qed"]
     formulas: list[Math]
     reason: str
     #: The earlier lines, and the assumptions by name, that this line cites itself.
@@ -163,6 +173,11 @@ class ProofLine(Struct):
     problem: str | None
     #: Whether a rejected line is false, and what would mend it.
     advice: str = ""
+    #: The kernel's laws that it cites by name.
+    laws: list[str] = []
+    #: Under how many suppositions it stands, and the variables that a supposition fixes.
+    depth: int = 0
+    variables: list[Math] = []
 
 
 class Notation(Struct):
@@ -191,6 +206,7 @@ class RemarkResult(Struct):
     conclusion: list[Math]
     proof: list[ProofLine]
     supposes: list[Math] = []
+    almost_surely: bool = False
 
 
 class Series(Struct):
@@ -257,6 +273,11 @@ class ClaimResult(Struct, kw_only=True):
     title_ja: str = ""
     topic: str = ""
     idea: str = ""
+    #: The theorem as a book states it.
+    theorem: str = ""
+    #: The ids of its special cases, and of the claim of which it is one.
+    generalises: list[str] = []
+    in_full: str | None = None
     fallacy: bool = False
     truth: str | None = None
     notation: list[Notation] = []
@@ -264,6 +285,8 @@ class ClaimResult(Struct, kw_only=True):
     conclusion: list[Math] = []
     #: Expectations that the proof supposes to exist, beyond those in the statement.
     supposes: list[Math] = []
+    #: Whether the conclusion is random and rests on conditioning, so that it may fail on a null set.
+    almost_surely: bool = False
     proof: list[ProofLine] = []
     lemmas: list[LemmaUse] = []
     remarks: list[RemarkResult] = []

@@ -44,6 +44,8 @@ def check_text(check: CheckResult) -> str:
     if check.formula:
         details.insert(1, f"Near miss: {check.formula.text}")
     details += [f"{e.formula.text}: {e.outcome}, {wording.interval(e)}" for e in check.estimates]
+    if check.derivation and not check.ok:
+        details += [line.text for line in (*check.derivation.given, *check.derivation.lines)]
     if check.instance and not check.ok:
         details += [*_instance_lines(check.instance), *_code_lines(check)]
     return "\n".join(

@@ -82,7 +82,12 @@ def _statement(claim: ClaimResult | RemarkResult, assumptions: Iterable[Assumpti
         rows.append(
             ("Suppose", _explained(claim.supposes, "The proof supposes that each of these exists."))
         )
-    rows += [("Then", _explained(claim.conclusion))]
+    rows += [
+        (
+            "Then",
+            _explained(claim.conclusion, "This holds with probability 1." * claim.almost_surely),
+        )
+    ]
     return _grid(
         (label * (k == 0 or rows[k - 1][0] != label), text) for k, (label, text) in enumerate(rows)
     )
@@ -92,7 +97,9 @@ def _line(line: ProofLine, example: CheckResult | None) -> tuple[str, Text]:
     grounds = wording.grounds(line)
     here = wording.on_example(line, example)
     notes = [f"{line.reason} [{grounds}]" if grounds else line.reason, here and f"Here: {here}"]
-    return f"{line.number}.", _explained(
+    if line.variables:
+        notes.insert(0, f"Take any {', '.join(variable.text for variable in line.variables)}.")
+    return f"{line.number}.{' │' * line.depth}", _explained(
         line.formulas, *notes, f"REJECTED: {line.problem}. {line.advice}" if line.problem else ""
     )
 
@@ -118,6 +125,9 @@ def _instance(check: CheckResult) -> Iterator[RenderableType]:
         if not (check.remark and is_large) or wording.is_table(check.instance):
             yield from _values(check.instance)
         yield from _findings(check.instance)
+    if check.derivation:
+        given = Text("; ".join(line.text for line in check.derivation.given))
+        yield _grid([("With", given), ("SymPy finds", _explained(check.derivation.lines))])
     if check.listed:
         yield Text(wording.only_listed(check))
 
@@ -175,6 +185,8 @@ def claim_view(claim: ClaimResult) -> Group:
     ]
     for check in wording.refutations(claim) or filter(None, [example]):
         parts += [_heading("Refutation" if claim.fallacy else "Example"), *_instance(check)]
+    for check in wording.derivations(claim):
+        parts += [_heading("Derivation"), *_instance(check)]
     if claim.proof:
         title = wording.proof_words(claim.proof).capitalize()
         title += " (not a whole proof)" * (claim.proof[-1].kind != "qed")

@@ -25,7 +25,7 @@ from theorems.records.run import (
 )
 from theorems.report import numerals
 
-KINDS = ("proof", "exact", "search", "simulation", "counterexample", "near-miss")
+KINDS = ("proof", "derivation", "exact", "search", "simulation", "counterexample", "near-miss")
 SIGNS = {"proved": "✓", "supported": "≈", "refuted": "✗", "inconclusive": "?", "error": "!"}
 MEANINGS = {
     "proved": "The kernel accepts a general proof, and every numerical check agrees.",
@@ -152,10 +152,17 @@ def interval(estimate: Estimate, write: Callable[[float, str], str] = format) ->
 
 def grounds(line: ProofLine) -> str:
     """What a line cites, such as 'by 1, 3, full-rank'."""
-    cited = [*map(str, line.cites_lines), *line.cites_assumptions]
-    prefix = {"trusted": "taken on trust", "let": "notation", "lemma": f"lemma {line.lemma}"}.get(
-        line.kind, ""
-    )
+    cited = [
+        *map(str, line.cites_lines),
+        *line.cites_assumptions,
+        *(f"the law {law}" for law in line.laws),
+    ]
+    prefix = {
+        "trusted": "taken on trust",
+        "let": "notation",
+        "suppose": "supposed",
+        "lemma": f"lemma {line.lemma}",
+    }.get(line.kind, "")
     return ", ".join(filter(None, [prefix, f"by {', '.join(cited)}" if cited else ""]))
 
 
@@ -235,6 +242,14 @@ def remark_example(claim: ClaimResult, remark: str) -> CheckResult | None:
         (c for c in exact if c.ok and c.instance), key=lambda c: "/example" not in c.name
     )
     return next(iter(found), None)
+
+
+def derivations(claim: ClaimResult, remark: str | None = None) -> list[CheckResult]:
+    return [
+        c
+        for c in claim.checks
+        if c.derivation and c.remark == remark and c.kind in ("derivation", "exact")
+    ]
 
 
 def refutations(claim: ClaimResult) -> list[CheckResult]:

@@ -26,7 +26,7 @@ from theorems.records.run import (
 from theorems.running.advice import on_free_symbols
 from theorems.running.checks import NOTHING_FOUND
 from theorems.running.findings import Findings
-from theorems.running.proving import lemmas_of
+from theorems.running.proving import parts_used
 from theorems.running.settings import Settings
 from theorems.running.verdicts import verdict_of, verdict_of_fallacy, weakest
 
@@ -63,6 +63,9 @@ def stated(claim: ClaimView) -> ClaimResult:
         title_ja=claim.title_ja,
         topic=entry.topic if entry else "Your claims",
         idea=claim.idea,
+        theorem=claim.theorem,
+        generalises=list(claim.generalises),
+        in_full=catalogue.in_full(claim.id) if entry else None,
         fallacy=claim.fallacy,
         truth=claim.truth,
         notation=notation,
@@ -73,15 +76,18 @@ def stated(claim: ClaimView) -> ClaimResult:
 
 
 def assemble(
-    claim: ClaimView, found: Findings, verdicts: Mapping[ClaimView, Verdict], settings: Settings
+    claim: ClaimView,
+    found: Findings,
+    lemmas_found: Mapping[ClaimView, ClaimResult],
+    settings: Settings,
 ) -> ClaimResult:
-    """`verdicts` has the verdict of each lemma."""
+    """`lemmas_found` has the result of each claim that it uses."""
 
     def judged(part: Part) -> tuple[Verdict, str]:
         checks = [check for check in found.checks if check.remark == part.name]
         if claim.fallacy and part is claim.main:
             return verdict_of_fallacy(checks)
-        lemmas = [(lemma.id, verdicts[lemma]) for lemma in lemmas_of(part)]
+        lemmas = [(use.id, use.verdict) for use in _uses(lemmas_found, part)]
         parts = comparisons_in(part.statement.conclusion)
         unproved = {k: str(parts[k]) for k in found.unproved.get(part.name, [])}
         verdict, why = verdict_of(checks, found.proofs.get(part.name, []), lemmas, unproved)
@@ -115,15 +121,32 @@ def assemble(
     if found.crashes:
         result.verdict, result.message = "error", " ".join(found.crashes)
     result.ok = result.verdict in (("refuted",) if result.fallacy else ("proved", "supported"))
-    result.lemmas = [LemmaUse(lemma.id, verdicts[lemma]) for lemma in lemmas_of(*claim.parts)]
+    result.lemmas = _uses(lemmas_found, *claim.parts)
     result.proof, result.checks, result.figures = (
         found.proofs.get(None, []),
         [c for c in found.checks if not (c.automatic and c.drops and c.outcome == "inconclusive")],
         found.figures,
     )
     result.exercises, result.supposes = found.exercises, found.supposed.get(None, [])
+    result.almost_surely = None in found.almost_sure
     result.reproduce = command("verify", [source_of(claim)], settings)
     return result
+
+
+def _uses(results: Mapping[ClaimView, ClaimResult], *parts: Part) -> list[LemmaUse]:
+    """A remark has its own verdict, unless its claim did not come out well."""
+    uses = []
+    for claim, part in parts_used(*parts):
+        result = results[claim]
+        own = [
+            remark.verdict for remark in result.remarks if remark.name == part.name and result.ok
+        ]
+        uses.append(
+            LemmaUse(
+                "/".join(filter(None, [claim.id, part.name])), own[0] if own else result.verdict
+            )
+        )
+    return uses
 
 
 def _remark(claim: ClaimView, remark: Part, verdict: Verdict, found: Findings) -> RemarkResult:
@@ -135,7 +158,15 @@ def _remark(claim: ClaimView, remark: Part, verdict: Verdict, found: Findings) -
         assumptions, supposes = _assumptions(remark), found.supposed.get(name, [])
     _note_needs(assumptions, name, found)
     return RemarkResult(
-        name, remark.text, verdict, notation, assumptions, conclusion, proof, supposes
+        name,
+        remark.text,
+        verdict,
+        notation,
+        assumptions,
+        conclusion,
+        proof,
+        supposes,
+        name in found.almost_sure,
     )
 
 

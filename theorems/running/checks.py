@@ -18,6 +18,7 @@ from theorems.evidence.recording import math_of
 from theorems.evidence.search import search
 from theorems.evidence.simulation import EachChunk, Simulation, simulate
 from theorems.evidence.subject import Subject
+from theorems.evidence.world import World
 from theorems.language.printer import told_apart
 from theorems.language.substitution import comparisons_in
 from theorems.language.terms import Formula
@@ -118,7 +119,7 @@ def _result(task: Task, settings: Settings, each: EachChunk) -> CheckResult:
 def _found(task: Task, settings: Settings, each: EachChunk) -> dict[str, Any]:
     check, proof = task.check, checked_proof(task.part)
     if check.kind == "proof":
-        checked = sum(line.step.kind not in ("let", "trusted") for line in proof.lines)
+        checked = sum(line.step.kind not in ("let", "suppose", "trusted") for line in proof.lines)
         problem = proof.rejection or ("" if checked else "The proof has no step to check.")
         first = next((k for k, line in enumerate(proof.lines, 1) if line.problem), 0)
         return {
@@ -158,6 +159,8 @@ def _enumerated(task: Task, subject: Subject) -> dict[str, Any]:
     check = task.check
     assert callable(check.model)
     world = check.model(**check.arguments)
+    if check.kind == "derivation" or subject.check_names(world).has_symbols:
+        return _derived(task, subject, world)
     evaluator = subject.evaluator(world)
     finding = examine(subject, evaluator, drops=check.drops, is_witness=task.is_witness)
     if finding.outcome == "holds" and not any(
@@ -176,6 +179,22 @@ def _enumerated(task: Task, subject: Subject) -> dict[str, Any]:
         "precision": evaluator.precision,
         "exercised": task.places(part for part, reading in parts if reading.is_exercised),
         "instance": describe(subject, evaluator, finding, in_full=is_shown),
+    }
+
+
+def _derived(task: Task, subject: Subject, world: World) -> dict[str, Any]:
+    from theorems.evidence.deriving import derive
+
+    found = derive(subject, world, task.check.drops)
+    return {
+        "outcome": found.outcome,
+        "message": found.message,
+        "cases": found.outcomes,
+        "unchecked": found.unchecked + found.listed,
+        "listed": found.listed,
+        "genuine": not (found.unchecked or found.listed),
+        "exercised": [] if task.is_witness else found.exercised,
+        "derivation": found.shown,
     }
 
 

@@ -11,10 +11,12 @@ from theorems import catalogue
 from theorems.claims.view import ClaimView
 from theorems.evidence.mean import generator
 from theorems.language.printer import told_apart
+from theorems.language.substitution import random_symbols
 from theorems.records.run import CheckResult, Exercise, FigureRecord, Math, ProofLine
 from theorems.running import exercises
 from theorems.running.advice import qed_would_do
 from theorems.running.proof_lines import proof_lines, supposed, unproved
+from theorems.running.proving import checked_proof
 from theorems.running.settings import Settings
 from theorems.support.errors import crash_message
 from theorems.support.watch import announced
@@ -31,6 +33,8 @@ class Findings:
     unproved: dict[str | None, list[int]] = field(default_factory=dict)
     #: The parts without a proof for which qed alone would do.
     within_reach: set[str | None] = field(default_factory=set)
+    #: Those whose conclusion may fail on a null set.
+    almost_sure: set[str | None] = field(default_factory=set)
     figures: list[FigureRecord] = field(default_factory=list)
     exercises: list[Exercise] = field(default_factory=list)
     crashes: list[str] = field(default_factory=list)
@@ -42,6 +46,10 @@ def findings_without_checks(claim: ClaimView, settings: Settings) -> Findings:
         with _noting_crash(found, "The proof"), told_apart(claim.symbols_of(part)):
             found.proofs[part.name] = proof_lines(part)
             found.supposed[part.name], found.unproved[part.name] = supposed(part), unproved(part)
+            if checked_proof(part).statement.almost_surely and random_symbols(
+                part.statement.conclusion
+            ):
+                found.almost_sure.add(part.name)
             is_true = not (claim.fallacy and part is claim.main)
             if is_true and not part.steps and not part.statement.computed and qed_would_do(part):
                 found.within_reach.add(part.name)

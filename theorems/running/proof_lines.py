@@ -8,12 +8,13 @@ from theorems.claims.view import ClaimView, Part
 from theorems.evidence.recording import math_of
 from theorems.evidence.subject import Subject
 from theorems.kernel.extrema import parts_of
-from theorems.language.citations import roots
+from theorems.language.citations import NamedLaw, roots
 from theorems.language.statements import Assumption
 from theorems.language.substitution import comparisons_in, conjuncts
+from theorems.language.words import In
 from theorems.records.run import Math, ProofLine
 from theorems.running.advice import advice
-from theorems.running.proving import checked_proof
+from theorems.running.proving import checked_proof, lemma_name
 
 
 def subject_of(claim: ClaimView, part: Part) -> Subject:
@@ -22,7 +23,7 @@ def subject_of(claim: ClaimView, part: Part) -> Subject:
     steps = {
         number: line.formula
         for number, line in enumerate(sound, 1)
-        if line.formula is not None and line.step.kind not in ("let", "qed")
+        if line.formula is not None and line.step.kind not in ("let", "suppose", "qed")
     }
     return Subject(part.statement, (*part.statement.definitions, *lets), steps, claim.names)
 
@@ -52,14 +53,19 @@ def proof_lines(part: Part) -> list[ProofLine]:
         ProofLine(
             number=number,
             kind=line.step.kind,  # type: ignore[arg-type]
-            formulas=[] if line.formula is None else list(map(math_of, conjuncts(line.formula))),
+            formulas=[] if line.local is None else list(map(math_of, conjuncts(line.local))),
             reason=line.step.reason,
-            cites_lines=sorted({numbers[c] for c in roots(line.step.cites) if c in numbers}),
+            cites_lines=sorted({numbers[c] for c in roots(line.step.cited) if c in numbers}),
             cites_assumptions=sorted(
-                {c.name for c in roots(line.step.cites) if isinstance(c, Assumption)}
+                {c.name for c in roots(line.step.cited) if isinstance(c, Assumption)}
             ),
             assumptions=sorted(line.basis.assumptions),
-            lemma=getattr(line.step.lemma, "id", line.step.lemma),
+            lemma=lemma_name(line.step),
+            laws=sorted({c.name for c in roots(line.step.cited) if isinstance(c, NamedLaw)}),
+            depth=len(line.step.within),
+            variables=[
+                math_of(v if v.over is None else In(v, v.over)) for v in line.step.variables
+            ],
             problem=line.problem,
             advice=advised.get(number, ""),
         )

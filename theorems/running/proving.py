@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from theorems import catalogue
-from theorems.claims.builder import Claim, Fallacy, frozen
+from theorems.claims.builder import Claim, Fallacy, Remark, frozen, owner_of
 from theorems.claims.view import ClaimView, Part
 from theorems.kernel.checking import Basis, Kernel, Line, reached_without, with_moments
 from theorems.language.statements import Statement, Step
@@ -17,24 +17,42 @@ from theorems.prover.tableau import PROPOSERS
 from theorems.support.errors import StatementError, UsageError
 
 
-def lemma_of(step: Step) -> ClaimView:
+def lemma_name(step: Step) -> str | None:
+    if isinstance(step.lemma, Remark):
+        return f"{owner_of(step.lemma).id}/{step.lemma.name}"
+    return getattr(step.lemma, "id", step.lemma)
+
+
+def lemma_of(step: Step) -> tuple[ClaimView, Part]:
+    claim, remark = step.lemma, ""
     try:
-        claim = catalogue.get(step.lemma) if isinstance(step.lemma, str) else step.lemma
+        if isinstance(claim, str):
+            id, _, remark = claim.partition("/")
+            claim = catalogue.get(id)
     except UsageError as error:
         raise StatementError(str(error)) from None
-    if not isinstance(claim, Claim) or isinstance(claim, Fallacy):
-        raise StatementError(
-            "A lemma is a claim or a claim's id, and neither a fallacy nor a remark."
-        )
-    return frozen(claim)
+    if isinstance(claim, Remark):
+        claim, remark = owner_of(claim), claim.name
+    if not isinstance(claim, Claim) or (isinstance(claim, Fallacy) and not remark):
+        raise StatementError("A lemma is a claim, a remark, or the id of one, and no fallacy.")
+    view = frozen(claim)
+    for part in view.parts:
+        if part.name == (remark or None):
+            return view, part
+    names = ", ".join(part.name or "" for part in view.remarks) or "none"
+    raise StatementError(f"{view.id} has no remark {remark}. It has: {names}.")
 
 
-def lemmas_of(*parts: Part) -> list[ClaimView]:
+def parts_used(*parts: Part) -> list[tuple[ClaimView, Part]]:
     found = []
     for step in (step for part in parts for step in part.steps if step.kind == "lemma"):
         with suppress(StatementError):  # The kernel rejects that step, with the reason.
             found.append(lemma_of(step))
     return list(dict.fromkeys(found))
+
+
+def lemmas_of(*parts: Part) -> list[ClaimView]:
+    return list(dict.fromkeys(claim for claim, _ in parts_used(*parts)))
 
 
 def with_lemmas(claims: Sequence[ClaimView]) -> list[ClaimView]:
@@ -53,15 +71,16 @@ def with_lemmas(claims: Sequence[ClaimView]) -> list[ClaimView]:
 
 
 def lookup(step: Step) -> tuple[str, Statement]:
-    lemma = lemma_of(step)
-    if computed := lemma.main.statement.computed:
+    claim, lemma = lemma_of(step)
+    name = "/".join(filter(None, [claim.id, lemma.name]))
+    if computed := lemma.statement.computed:
         raise StatementError(
-            f"{lemma.id} is about the computed {computed[0].name} alone, and is no lemma"
+            f"{name} is about the computed {computed[0].name} alone, and is no lemma"
         )
-    proof = checked_proof(lemma.main)
+    proof = checked_proof(lemma)
     if step.without:
-        return lemma.id, reached_without(lemma.main.statement, proof.lines, step.without)
-    return lemma.id, proof.statement
+        return name, reached_without(lemma.statement, proof.lines, step.without)
+    return name, proof.statement
 
 
 class CheckedProof:
@@ -73,7 +92,7 @@ class CheckedProof:
     @property
     def rejection(self) -> str | None:
         problems = (
-            f"Line {k}, '{line.step.reason if line.formula is None else line.formula}', is"
+            f"Line {k}, '{line.step.reason if line.local is None else line.local}', is"
             f" rejected: {line.problem}."
             for k, line in enumerate(self.lines, 1)
             if line.problem
@@ -89,11 +108,8 @@ class CheckedProof:
     @cached_property
     def statement(self) -> Statement:
         """With the expectations that the proof supposes to exist."""
-        return (
-            self._stated
-            if self.basis is None
-            else with_moments(self._stated, self.lines, self.basis)
-        )
+        unknown = Basis(almost_surely=any(line.basis.almost_surely for line in self.lines))
+        return with_moments(self._stated, self.lines, self.basis or unknown)
 
     def also_proves(self, conclusion: Formula) -> bool:
         return (

@@ -10,7 +10,7 @@ from importlib import metadata
 
 from theorems.claims.builder import Claim
 from theorems.claims.view import ClaimView
-from theorems.records.run import ClaimResult, Effort, Run, Verdict
+from theorems.records.run import ClaimResult, Effort, Run
 from theorems.running.assemble import assemble, command, source_of
 from theorems.running.findings import Findings
 from theorems.running.loading import resolve
@@ -49,7 +49,6 @@ def run(
 ) -> Run:
     started, claims = time.perf_counter(), resolve(requested)
     ordered = with_lemmas(claims)
-    verdicts: dict[ClaimView, Verdict] = {}
     results: dict[ClaimView, ClaimResult] = {}
     found: dict[ClaimView, Findings] = {}
     with hired(jobs, cluster) as workers:
@@ -58,8 +57,7 @@ def run(
             if progress:
                 progress(len(found), len(ordered), claim.id)
     for claim in ordered:
-        results[claim] = assemble(claim, found[claim], verdicts, settings)
-        verdicts[claim] = results[claim].verdict
+        results[claim] = assemble(claim, found[claim], results, settings)
     _unlink_namesakes(claims, results)
     return Run(
         seed=settings.seed,
@@ -81,9 +79,11 @@ def _unlink_namesakes(claims: Sequence[ClaimView], results: dict[ClaimView, Clai
         result, lemmas = results[claim], lemmas_of(*claim.parts)
         others = {lemma.id for lemma in lemmas if named.get(lemma.id, lemma) != lemma}
         for use in result.lemmas:
-            use.id += _NAMESAKE * (use.id in others)
+            use.id += _NAMESAKE * (use.id.partition("/")[0] in others)
         for line in (*result.proof, *(line for remark in result.remarks for line in remark.proof)):
-            line.lemma = line.lemma and line.lemma + _NAMESAKE * (line.lemma in others)
+            line.lemma = line.lemma and line.lemma + _NAMESAKE * (
+                line.lemma.partition("/")[0] in others
+            )
 
 
 def _environment() -> dict[str, str]:

@@ -66,7 +66,7 @@ def verdict_of(
     if all(any(label.startswith("the assumption") for label in c.unchecked) for c in instances):
         return (
             "inconclusive",
-            "Draws cannot confirm every assumption. Add an example that meets them all.",
+            "No check confirms every assumption. Add an example, or a derivation with named laws.",
         )
     return "proved", ""
 

@@ -15,5 +15,5 @@ def register(module: str, *functions: str) -> None:
     _RENDERERS.update({function: f"{module}:{function}" for function in functions})
 
 
-def rendered(renderer: str, thing: object) -> Any:
-    return _imported(_RENDERERS[renderer])(thing)
+def rendered(renderer: str, /, *things: object, **options: object) -> Any:
+    return _imported(_RENDERERS[renderer])(*things, **options)

@@ -12,6 +12,7 @@ import numpy as np
 from theorems.evidence.axes import Scope, padded, spread
 from theorems.evidence.calls import rank_of
 from theorems.evidence.evaluate import Look
+from theorems.evidence.laws import reorderings
 from theorems.evidence.numbers import Array, Value
 from theorems.evidence.operations import EVALUATIONS
 from theorems.evidence.refuter.layout import Layout, TooBig
@@ -24,6 +25,13 @@ from theorems.language.terms import Formula, Symbol, Term
 _MAX_ENTRIES, _MAX_OPERATIONS = 400_000, 6000
 #: So many entries take as long as calling NumPy does.
 _ENTRIES_PER_UNIT = 1200
+
+
+def with_infinities(symbol: Symbol, genes: Array) -> Array:
+    """For a number that may be infinite, the large genes stand for that."""
+    if not symbol.extended or symbol.role == "function":
+        return genes
+    return np.where(genes >= 3, np.inf, np.where(genes <= -3, -np.inf, genes))
 
 
 class _Scope(Scope):
@@ -58,7 +66,7 @@ class Batch(Look):
         return value
 
     def truth(self, formula: Formula, scope: Scope = BASE) -> Array:
-        is_law = formula.op.sort == "law"
+        is_law = formula.op.sort == "law" and formula.op is not ops.GAUSSIAN
         truth = (
             self._law(formula, scope) if is_law else EVALUATIONS[formula.op](self, formula, scope)
         )
@@ -70,7 +78,8 @@ class Batch(Look):
         if (places := self._layout.places.get(symbol)) is None:
             return super().symbol(symbol)
         if symbol not in self._known:
-            self._known[symbol] = Value(self._genes[:, places])
+            genes = self._genes[:, places]
+            self._known[symbol] = Value(with_infinities(symbol, genes))
         return self._known[symbol]
 
     def members(self, collection: Symbol) -> Value:
@@ -89,6 +98,9 @@ class Batch(Look):
         if len(self._choices[variable].array) > 256:
             raise TooBig
         return self._choices[variable]
+
+    def representatives(self, values: list[Value], axis: int) -> Array:
+        return np.arange(self._layout.outcomes)
 
     @cached_property
     def weights(self) -> Value:
@@ -134,6 +146,10 @@ class Batch(Look):
         if formula.op is ops.SAMELAW:
             waves = [self._mean(_wave(group, 0)) for group in groups]
             gap = waves[0] - waves[1]
+        elif formula.op is ops.EXCHANGEABLE:
+            (entries,), orders = groups, reorderings(len(groups[0]))
+            waves = [self._mean(_wave([entries[k] for k in order], 0)) for order in orders]
+            gap = sum(np.abs(wave - self._mean(_wave(entries, 0))) for wave in waves)
         elif formula.op is ops.FIXED:
             gap = 1 - np.abs(self._mean(_wave([entry for group in groups for entry in group], 0)))
         else:

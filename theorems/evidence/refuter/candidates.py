@@ -10,6 +10,7 @@ import numpy as np
 from theorems.evidence.evaluate import Evaluator
 from theorems.evidence.instances import doubt
 from theorems.evidence.numbers import Array
+from theorems.evidence.refuter.batch import with_infinities
 from theorems.evidence.refuter.breeding import simple_fraction
 from theorems.evidence.refuter.scoring import Scorer
 from theorems.evidence.world import World
@@ -29,7 +30,10 @@ class Candidate:
         self.layout, self.problem = scorer.layout, scorer.layout.problem
         self.definitions, genes = dict(self.problem.definitions), _fractions(solved)
         self._coefficients: dict[Symbol, list[Symbol]] = {}
-        values = {symbol.name: genes[places] for symbol, places in self.layout.places.items()}
+        values = {
+            symbol.name: with_infinities(symbol, genes[places])
+            for symbol, places in self.layout.places.items()
+        }
         for function in self.layout.families:
             values |= self._define(function, values.pop(function.name))
         probability, values = _merged(genes[self.layout.chances].prod(axis=1), values)

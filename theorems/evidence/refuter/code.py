@@ -22,6 +22,7 @@ from theorems.evidence.world import World, Written
 from theorems.language import operators as ops
 from theorems.language.substitution import walk
 from theorems.language.terms import Node, Symbol
+from theorems.support.errors import NotEvaluable
 
 _LETTERS = "uvwabcdefgh"
 
@@ -66,6 +67,12 @@ class _Python(StrPrinter):
             return f"1/({self._print(node.base**-node.exp)})"
         return super()._print_Pow(node, rational=True)
 
+    def _print_Infinity(self, node: Any) -> str:
+        return "np.inf"
+
+    def _print_erf(self, node: Any) -> str:
+        raise NotEvaluable("NumPy has no error function.")
+
     def _print_Pi(self, node: Any) -> str:
         return "np.pi"
 
@@ -88,7 +95,8 @@ def _literal(value: Any) -> str:
         return value.source
     if np.ndim(value):
         return f"[{', '.join(map(_literal, value))}]"
-    number = _number(np.asarray(value).item())
+    if (number := _number(np.asarray(value).item())) in (math.inf, -math.inf):
+        return str(number).replace("inf", "np.inf")
     return (
         f"Fraction({number.p}, {number.q})"
         if getattr(number, "q", 1) * abs(getattr(number, "p", 0)) >= 10**9

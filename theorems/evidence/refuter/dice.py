@@ -25,8 +25,12 @@ At: TypeAlias = Mapping[Symbol, int]
 class Laws:
     """What the assumptions ask of each cell, at given sizes."""
 
-    def __init__(self, problem: Problem, size: Callable[[Term], int]) -> None:
-        self._problem, self._size = problem, size
+    def __init__(
+        self, problem: Problem, size: Callable[[Term], int], rng: np.random.Generator
+    ) -> None:
+        self._problem, self._size, self._rng = problem, size, rng
+        #: The chance that a law under a condition is built in.
+        self._zeal = rng.choice([0.1, 0.2, 0.5, 1])
         self.cells = {
             s: [(s.name, at) for at in np.ndindex(*map(size, s.shape * (s.role == "value")))]
             for s in problem.unknowns
@@ -43,9 +47,9 @@ class Laws:
             index, body = formula.args
             for k in range(1 if index.below is None else self._size(index.below)):
                 yield from self._laws(body, at if index.below is None else {**at, index: k})
-        elif formula.op is ops.IMPLIES:
+        elif formula.op is ops.IMPLIES and self._rng.random() < self._zeal:
             yield from self._laws(formula.args[1], at)
-        elif formula.op.sort == "law":
+        elif formula.op.sort == "law" and formula.op is not ops.GAUSSIAN:
             yield formula, at
 
     def _read(self, law: Formula, at: At) -> None:
@@ -70,8 +74,8 @@ class Laws:
                 whole = definition.body if node.role == "function" else definition.as_array
                 return self.sources(whole, {}, position)
             return [c for c in self.cells.get(node, ()) if c[1][: len(position)] == position]
-        if not node.op.may_be_random and node.op.sort == "average":
-            return []
+        if node.op.sort == "average":
+            return self.sources(node.args[-1], at) if node.op.conditional else []
         if node.op is ops.ARRAY and position:
             return self.sources(node.args[1], {**at, node.args[0]: position[0]}, position[1:])
         if node.op.binds:
@@ -99,6 +103,13 @@ class Dice:
         self.table = _classes(cells, [pair for pairs in laws.alike for pair in pairs])
         shared = {cell for pairs in laws.alike for pair in pairs for cell in pair}
         still = {self.table[cell] for cell in laws.fixed}
+        # What is constant takes no die, which leaves room for larger sizes.
+        still |= {
+            self.table[cell]
+            for group in laws.cells.values()
+            if rng.random() < 0.05
+            for cell in group
+        }
         bound = [
             c for c in cells if (c in shared or c in laws.apart) and self.table[c] not in still
         ]

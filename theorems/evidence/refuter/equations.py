@@ -40,7 +40,7 @@ class Equations:
         if definition := self._problem.definitions.get(node):
             return self._degree(definition.body, symbol)
         parts = [self._degree(arg, symbol) for arg in node.args]
-        if node.op in (ops.ENTRY, ops.CALL, ops.DIV) and not any(parts[1:]):
+        if node.op in (ops.ENTRY, ops.CALL, ops.DIV, ops.E_GIVEN) and not any(parts[1:]):
             return parts[0]
         if node.op in (ops.SUM, ops.ARRAY, ops.FORALL, ops.IMPLIES):
             return 2 if parts[0] else parts[1]

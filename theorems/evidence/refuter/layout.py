@@ -42,7 +42,7 @@ class Layout:
         self.shape = self.evaluator.values.shape
         if sum(math.prod(self.shape(symbol)) for symbol in problem.unknowns) > MAX_GENES:
             raise TooBig
-        laws = Laws(problem, self.evaluator.values.size)
+        laws = Laws(problem, self.evaluator.values.size, rng)
         spare = (1 + (rng.random() < ambition / 2)) * bool(problem.is_random and laws.cells)
         self._dice = Dice(laws, plan, rng, spare)
         roomy = [sides for sides in (3, 3, 4) if sides**self._dice.count <= 16]

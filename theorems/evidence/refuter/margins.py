@@ -61,6 +61,11 @@ class Margins(Numbers):
     def sqrt(self, a: Value) -> Value:
         return Value(np.sqrt(a.array))
 
+    def normal_cdf(self, a: Value) -> Value:
+        from scipy.special import ndtr
+
+        return Value(ndtr(a.array))
+
     def larger(self, a: Value, b: Value) -> Value:
         return Value(np.maximum(a.array, b.array))
 
@@ -81,6 +86,8 @@ class Margins(Numbers):
 
     def compare(self, op: Operator, a: Value, b: Value, lenient: bool) -> Array:
         gap = a.array - b.array
+        if np.isnan(gap.sum()):
+            gap = np.where(a.array == b.array, 0.0, gap)
         distance = np.abs(gap)
         slack = 1e-9 * np.minimum(np.abs(a.array), 1e300) + 1e-10
         if op in (ops.EQ, ops.NE):

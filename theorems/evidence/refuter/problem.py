@@ -23,7 +23,18 @@ from theorems.language.substitution import (
 )
 from theorems.language.symbols import by_name, free_symbols
 from theorems.language.terms import Formula, Node, Number, Symbol, Term, make
-from theorems.language.words import And, Eq, ForAll, Implies, Index, Indicator, Sum
+from theorems.language.words import (
+    And,
+    Array,
+    Eq,
+    ForAll,
+    Identity,
+    Implies,
+    Index,
+    Indicator,
+    Inverse,
+    Sum,
+)
 from theorems.support.errors import StatementError
 
 _EVERYTHING = Number(0) <= 1
@@ -62,6 +73,18 @@ class Problem:
             new = old.changed(over=None)
             inside, body = self._member(new, old.over), self._plain(substitute(body, {old: new}))
             return make(node.op, new, (Implies if node.op is ops.FORALL else And)(inside, body))
+        if node.op in (ops.LE, ops.GE):
+            low, high = node.args[:: 1 if node.op is ops.LE else -1]
+            for side, op, other in ((low, ops.SUP, high), (high, ops.INF, low)):
+                if (
+                    side.op is op
+                    and side.args[0].is_unconfined
+                    and side.args[0] not in free_symbols(other)
+                ):
+                    variable, body = side.args
+                    return self._plain(
+                        ForAll(variable, body <= other if op is ops.SUP else other <= body)
+                    )
         args = list(map(self._plain, node.args))
         if node.op is ops.CALL:
             args = [_total(arg) if arg.op in (ops.PART, ops.FIRST) else arg for arg in args]
@@ -100,7 +123,48 @@ class Problem:
                 self.definitions[symbol] = Definition(symbol, parameters, term)
                 self.mentions.cache_clear()
                 return True
+        self._solve_for_a_function(formula)
         return False
+
+    def _solve_for_a_function(self, formula: Formula) -> None:
+        """No table or short formula solves A(w) f(w) = b(w) for all w, but A(w)⁻¹ b(w) does."""
+        variables, body = strip_forall(formula)
+        body = body.args[1] if body.op is ops.IMPLIES else body
+        calls = {
+            node
+            for node, _ in walk(body)
+            if node.op is ops.CALL and node.args[0] not in self.definitions
+        }
+        if body.op is not ops.EQ or len(calls) != 1 or not all(v.is_unconfined for v in variables):
+            return
+        ((function, *arguments),), (left, right) = (call.args for call in calls), body.args
+        if (
+            arguments != variables
+            or not function.shape == left.shape == right.shape
+            or len(left.shape) > 1
+        ):
+            return
+
+        def residual(value: Term) -> Term:
+            return substitute(left - right, {function: Lambda(tuple(variables), value)})
+
+        solution = (
+            residual(Number(0)) / (residual(Number(0)) - residual(Number(1)))
+            if not left.shape
+            else None
+        )
+        if solution is None:
+            k, unit = (
+                renamed_apart(Index("k", left.shape[0]), free_symbols(formula)),
+                Identity(left.shape[0]),
+            )
+            at_zero = residual(0 * unit[0])
+            solution = Inverse(Array(at_zero - residual(unit[k]), k).T) @ at_zero
+        if function not in self.mentions(solution) and not (
+            function.fixed and random_symbols(solution)
+        ):
+            self.definitions[function] = Definition(function, tuple(variables), solution)
+            self.mentions.cache_clear()
 
     def _at_witnesses(self, formula: Formula, holds: bool = True) -> Formula:
         """Where this formula fails, so does the given one; if not `holds`, the other way round."""

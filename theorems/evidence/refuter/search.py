@@ -156,7 +156,11 @@ class _Search:
     def _round(self, to_beat: float) -> tuple[float, Found] | None:
         rng, rounds = self._rng, len(self._layouts)
         problem, equations = self._problems[-1 if rng.random() < 0.25 else 0]
-        ambition = rng.random() ** 2 * min(1, (rounds + 1) / 4) * (to_beat == math.inf)
+        ambition = (
+            rng.random() ** (2 if self._cases or rounds < 6 else 0.5)
+            * min(1, (rounds + 1) / 4)
+            * (to_beat == math.inf)
+        )
         self._spent += _ROUND
         scorer = None
         try:
@@ -258,9 +262,11 @@ class _Search:
         if (points := first.doubts(refutes=True)) is not None:
             scorer.points.learn(points)
             self._suspicion = self._suspicion or (None if points else first)
-            return None, bool(points) and not scorer(genes[None]).refutes[0]
+            if points:
+                return None, not scorer(genes[None]).refutes[0]
+        # Where the solver could not tell, it may for simpler functions.
         trail = simplified(scorer, genes, 5000)
-        for solved in [trail[-1], trail[len(trail) // 2], trail[0]]:
+        for solved in [trail[-1], trail[len(trail) // 2], trail[0]][: 3 if points is None else 1]:
             candidate = Candidate(scorer, solved)
             with suppress(WorldError):
                 if candidate.doubts(refutes=True) is None:

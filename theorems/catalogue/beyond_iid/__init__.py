@@ -1,0 +1,3 @@
+"""Ensembles, shift and prediction sets"""
+
+ORDER = 10

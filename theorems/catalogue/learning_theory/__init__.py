@@ -1,0 +1,3 @@
+"""Learning theory"""
+
+ORDER = 6

@@ -1,0 +1,3 @@
+"""Linear models and kernels"""
+
+ORDER = 7

@@ -1,0 +1,3 @@
+"""Tools from probability"""
+
+ORDER = 0

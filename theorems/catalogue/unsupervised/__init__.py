@@ -1,0 +1,3 @@
+"""Unsupervised learning"""
+
+ORDER = 9

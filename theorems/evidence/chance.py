@@ -1,0 +1,133 @@
+"""Means and laws of SymPy's expressions in independent random variables.
+
+A variable without a distribution stands for any law. Its moments are unknowns, such as E[e**2].
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import Any
+
+import sympy
+from sympy import stats
+from sympy.stats.crv_types import NormalDistribution
+from sympy.stats.rv import RandomSymbol
+
+from theorems.support.errors import NotEvaluable
+
+
+def variables_in(*expressions: Any) -> list[Any]:
+    found = (v for expression in expressions for v in sympy.ordered(expression.atoms(RandomSymbol)))
+    return list(dict.fromkeys(found))
+
+
+def distribution(variable: Any) -> Any:
+    law = getattr(variable.pspace, "distribution", None)
+    if law is not None and law.has(RandomSymbol):
+        raise NotEvaluable(
+            f"The law of {variable} depends on another variable. Write it as a function of independent ones."
+        )
+    return law
+
+
+def is_normal(variable: Any) -> bool:
+    return isinstance(distribution(variable), NormalDistribution)
+
+
+@cache
+def _mean(factor: Any, variable: Any) -> Any:
+    base, power = factor.as_base_exp()
+    if is_normal(variable) and base == variable and power.is_Integer and power > 0:
+        t = sympy.Dummy()
+        return stats.moment_generating_function(variable)(t).diff(t, power).subs(t, 0)
+    if isinstance(factor, sympy.Piecewise) and not any(
+        value.has(variable) for value, _ in factor.args
+    ):
+        earlier, total = sympy.false, 0
+        for value, when in factor.args:
+            total += value * stats.P(when & ~earlier) if value != 0 else 0
+            earlier |= when
+        return total
+    return stats.E(factor)
+
+
+class Chance:
+    def __init__(self) -> None:
+        #: The unknown moments, each with its variable and the function of which it is the mean.
+        self.unknowns: dict[Any, tuple[Any, Any]] = {}
+        self._solved: dict[Any, Any] = {}
+        self._alike: dict[Any, Any] = {}
+
+    def mean(self, expression: Any, held: Collection[Any] = ()) -> Any:
+        free = [v for v in variables_in(expression) if v not in held]
+        if not free:
+            return expression
+        total = []
+        for term in sympy.Add.make_args(sympy.expand(expression)):
+            factors = []
+            for variable in free:
+                own = sympy.Mul(*(f for f in sympy.Mul.make_args(term) if f.has(variable)))
+                term = sympy.Mul(*(f for f in sympy.Mul.make_args(term) if not f.has(variable)))
+                if own != 1:
+                    factors.append(
+                        self._of_one(
+                            own, variable, [v for v in free if v != variable and own.has(v)], held
+                        )
+                    )
+            total.append(sympy.Mul(term, *factors))
+        return sympy.Add(*total)
+
+    def _of_one(self, factor: Any, variable: Any, tangled: list[Any], held: Collection[Any]) -> Any:
+        if tangled or any(factor.has(v) for v in held):
+            raise NotEvaluable(
+                f"SymPy takes the mean of one variable at a time, and '{factor}' has several."
+            )
+        if distribution(variable) is not None:
+            return _mean(sympy.piecewise_fold(factor), variable)
+        first = self._alike.get(variable, variable)
+        moment = sympy.Symbol(f"E[{factor.xreplace({variable: first})}]", real=True)
+        self.unknowns[moment] = (first, factor.xreplace({variable: first}))
+        return moment
+
+    def known(self, expression: Any) -> Any:
+        """With all that is supposed of the unknown moments put in."""
+        renamed = {
+            m: self.mean(factor)
+            for m, (v, factor) in list(self.unknowns.items())
+            if v in self._alike
+        }
+        return expression.xreplace(renamed).xreplace(
+            {old.xreplace(renamed): new for old, new in self._solved.items()}
+        )
+
+    def suppose_zero(self, difference: Any) -> bool:
+        """Take an equation as a fact about one unknown moment, if it is linear in one."""
+        for moment in sympy.ordered(difference.free_symbols & self.unknowns.keys()):
+            slope = difference.diff(moment)
+            if slope.is_nonzero and not slope.has(moment):
+                value = sympy.expand(moment - difference / slope)
+                self._solved = {m: v.xreplace({moment: value}) for m, v in self._solved.items()} | {
+                    moment: value
+                }
+                return True
+        return False
+
+    def suppose_alike(self, first: Sequence[Any], second: Sequence[Any]) -> None:
+        """Give variables without a distribution the laws of those in the same places."""
+        for a, b in zip(variables_in(*first), variables_in(*second), strict=False):
+            solved = {self.unknowns[moment][0] for moment in self._solved}
+            a, b = sorted(
+                (self._alike.get(v, v) for v in (a, b)), key=lambda v: (v not in solved, v.name)
+            )
+            if a != b and distribution(a) is distribution(b) is None and b not in solved:
+                self._alike = {v: a if old == b else old for v, old in self._alike.items()} | {b: a}
+
+    def form(self, entries: Sequence[Any]) -> tuple[Any, ...]:
+        """Equal for two lists of expressions only if they have one law."""
+        variables = variables_in(*entries)
+        names = {variable: sympy.Symbol(f"#{k}") for k, variable in enumerate(variables)}
+        laws = (
+            self._alike.get(v, v) if distribution(v) is None else distribution(v) for v in variables
+        )
+        return (*(sympy.expand(entry.xreplace(names)) for entry in entries), *laws)
