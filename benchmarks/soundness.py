@@ -2,8 +2,8 @@
 
     python benchmarks/soundness.py --attempts 100000 --seed 0 --jobs 2
 
-z3 judges arithmetic. The rest is evaluated exactly on small finite models. An accepted step is
-`judged` if z3 decides it, or if at least one model meets its facts.
+z3 judges arithmetic, quadrature the Gaussian steps, and small finite models or the refuter the rest.
+An accepted step is `judged` if z3 decides it, or if at least one model meets its facts.
 """
 
 import argparse
@@ -12,17 +12,27 @@ import random
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from functools import cache
-from unittest.mock import patch
 
+import numpy as np
+import soundness_proofs
+import soundness_steps
 from joblib import Parallel, delayed
 from soundness_oracles import Model, z3_refutes
-from soundness_steps import FAMILIES, random_step
+from soundness_steps import random_step
 
+import theorems as th
+from theorems.claims.builder import frozen
+from theorems.evidence.evaluate import Evaluator
+from theorems.evidence.mean import generator
+from theorems.evidence.readings import holds
+from theorems.evidence.refuter.search import search
 from theorems.kernel.checking import Kernel
-from theorems.language.statements import Assumption, Statement, Step
+from theorems.language.statements import Assumption, Statement
 from theorems.prover.tableau import PROPOSERS
 from theorems.support import work
+from theorems.support.errors import UsageError
 
 #: Far below the kernel's own limit, so that a false step is given up soon.
 MAX_WORK = 40_000
@@ -32,11 +42,51 @@ COLUMNS = ("attempts", "accepted", "judged", "falsely accepted")
 _model = cache(Model)
 
 
-def is_accepted(facts, goal, rule):
+FAMILIES = soundness_steps.FAMILIES | soundness_proofs.FAMILIES
+_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(60)
+_NORMAL = th.World(_WEIGHTS / _WEIGHTS.sum(), X=1 + 2 * _NODES).within(1e-7)
+
+
+def is_accepted(family, facts, goal, rule):
+    claim = th.Claim("trial")
+    cites = [claim.assume(f"fact-{k}", fact) for k, fact in enumerate(facts)]
+    claim.conclude(goal)
+    if family in soundness_steps.FAMILIES:
+        rule = rule and soundness_proofs.through(rule)
+    try:
+        (rule or soundness_proofs.citing())(claim.proof(), cites, goal)
+        part = frozen(claim).main
+    except UsageError:
+        return False
+    kernel = Kernel(
+        part.statement, lambda step: ("lemma", frozen(step.lemma).main.statement), PROPOSERS
+    )
+    with work.limited(MAX_WORK):
+        return not any(kernel.check([step])[0].problem for step in part.steps)
+
+
+@cache
+def the_refuter_refutes(facts, goal):
     assumptions = tuple(Assumption(f"fact-{k}", fact, "") for k, fact in enumerate(facts))
-    cites = (*map(rule, assumptions[:1]), *assumptions[1:]) if rule else assumptions
-    kernel = Kernel(Statement((), assumptions, goal), None, PROPOSERS)
-    return kernel.check([Step("step", "It follows.", cites, goal)])[0].problem is None
+    found = search(Statement((), assumptions, goal), generator(0), 1500)
+    return found.outcome == "refuted" if found.has_instance else None
+
+
+def quadrature_refutes(goal):
+    with suppress(UsageError):
+        return not holds(goal, Evaluator(_NORMAL, ()))
+
+
+def is_refuted(family, facts, goal, rng):
+    if family == "arithmetic":
+        return z3_refutes(facts, goal)
+    if family in soundness_steps.FAMILIES:
+        return a_model_refutes(facts, goal, rng)
+    return (
+        quadrature_refutes(goal)
+        if family == "gaussian"
+        else the_refuter_refutes(tuple(facts), goal)
+    )
 
 
 def a_model_refutes(facts, goal, rng):
@@ -52,13 +102,11 @@ def run(seed, numbers, families=tuple(FAMILIES)):
     counts, failures = Counter(), []
     for number in numbers:
         rng, family = random.Random(f"{seed} {number}"), families[number % len(families)]
-        facts, goal, rule = random_step(rng, family)
+        facts, goal, rule = random_step(rng, FAMILIES[family])
         counts[family, "attempts"] += 1
-        with patch.object(work, "MAX_WORK", MAX_WORK):
-            if not is_accepted(facts, goal, rule):
-                continue
-        is_arithmetic = family == "arithmetic"
-        refuted = z3_refutes(facts, goal) if is_arithmetic else a_model_refutes(facts, goal, rng)
+        if not is_accepted(family, facts, goal, rule):
+            continue
+        refuted = is_refuted(family, facts, goal, rng)
         counts[family, "accepted"] += 1
         counts[family, "judged"] += refuted is not None
         if refuted:

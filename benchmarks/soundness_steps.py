@@ -27,6 +27,7 @@ _SWAPS = [
     (ops.FORALL, ops.EXISTS),
     (ops.AND, ops.OR, ops.IMPLIES, ops.IFF),
     (ops.INDEPENDENT, ops.SAMELAW),
+    (ops.E_GIVEN, ops.VAR_GIVEN),
 ]
 
 
@@ -158,12 +159,23 @@ def damaged(rng, node):
     if isinstance(node, Symbol):
         return rng.choice(next((group for group in _SIMILAR if node in group), [node]))
     args = list(node.args)
+    if not args or node.op is ops.GAUSSIAN:
+        return node
     if rng.random() < 0.25:
         if (group := next((group for group in _SWAPS if node.op in group), None)) and len(
             args
         ) == 2:
             return make(rng.choice(group), *args)
-        if node.op in (ops.E, ops.ABS, ops.NEG, ops.TRANSPOSE):
+        if node.op in (
+            ops.E,
+            ops.E_GIVEN,
+            ops.ABS,
+            ops.NEG,
+            ops.TRANSPOSE,
+            ops.EXP,
+            ops.LOG,
+            ops.INVERSE,
+        ):
             return args[0]
         if node.op is ops.MATMUL:
             return make(ops.MATMUL, *args[::-1])
@@ -178,11 +190,11 @@ def loosened(rng, formulas):
     return [substitute(formula, {old: new}) for formula in formulas]
 
 
-def random_step(rng, family):
+def random_step(rng, patterns):
     """The facts, the goal, and the rule for the first fact."""
-    facts, goal, *rule = rng.choice(FAMILIES[family](rng))
+    facts, goal, *rule = rng.choice(patterns(rng))
     formulas = [*facts, goal]
-    if family != "arithmetic" and rng.random() < 0.3:
+    if patterns.__name__ not in ("arithmetic", "gaussian") and rng.random() < 0.3:
         formulas = loosened(rng, formulas)
     for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3])):
         place = rng.randrange(len(formulas))

@@ -1,0 +1,173 @@
+"""Counterexamples from a statement alone, and what `verify` does with them."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import theorems as th
+from theorems import E, Eq, Exists, Exp, ForAll, Implies, Independent, Norm2, SameLaw, Var
+
+n, p, F = th.Size("n"), th.Size("p"), th.Set("F")
+i, j, u, t, f = (
+    th.Index("i", n),
+    th.Index("j", n),
+    th.Variable("u"),
+    th.Variable("t"),
+    th.Variable("f", over=F),
+)
+a, b, X, Y, Z = th.Real("a", fixed=True), th.Real("b", fixed=True), *map(th.Real, "XYZ")
+S, A, G = th.Vector("S", n), th.Matrix("A", n, p, fixed=True), th.Matrix("G", p, p, fixed=True)
+g, h, rival = th.Function("g", fixed=True), th.Function("h"), th.Variable("w", p)
+fit, y = th.Vector("fit", p, fixed=True), th.Vector("y", n, fixed=True)
+iid = [Independent(S), ForAll(i, SameLaw(S[i], Z))]
+convex = ForAll((u, t), 2 * g((u + t) / 2) <= g(u) + g(t))
+least = ForAll(rival, Norm2(y - A @ fit) <= Norm2(y - A @ rival))
+
+PAIRS = [
+    (a**2 >= 0, a**2 >= a, []),
+    (Exp(a) >= 1 + a, Exp(a) <= 1 + a + a**2, []),
+    (2**n > n, 2**n <= 50 * n, []),
+    (E(X) ** 2 <= E(X**2), Eq(E(X * Y), E(X) * E(Y)), []),
+    (Eq(Var(X + Y), Var(X) + Var(Y)), Eq(Var(X * Y), Var(X) * Var(Y)), [Independent(X, Y)]),
+    (Eq(th.Cov(X + Y, Z), 0), Independent(X + Y, Z), [Independent(X, Z), Independent(Y, Z)]),
+    (Eq(Var(S.mean()), Var(Z) / n), Eq(E(th.Mean((S[i] - S.mean()) ** 2, i)), Var(Z)), iid),
+    (
+        Eq(th.Trace(A @ G @ A.T), p),
+        Eq(A @ G @ A.T, th.Identity(n)),
+        [Eq(G @ A.T @ A, th.Identity(p))],
+    ),
+    (Eq(A.T @ (y - A @ fit), 0), Eq(A @ fit, y), [least]),
+    (2 * g(0) <= g(a) + g(-a), g(0) <= g(a), [convex]),
+    (E(th.Inf(h(f), f)) <= th.Inf(E(h(f)), f), E(th.Inf(h(f), f)) >= th.Inf(E(h(f)), f), []),
+    (Var(E(Y, given=X)) <= Var(Y), Var(Y, given=X) <= Var(Y), []),
+    (Eq(E(S[i]), E(S[0])), Independent(S), [th.Exchangeable(S)]),
+    (Exists(u, u > a), Exists(u, u**2 < a), []),
+    (Implies(a > 0, ForAll(u, a * u**2 >= 0)), ForAll(u, Implies(u > a, u**2 > a**2)), []),
+]
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "facts"), PAIRS, ids=[str(pair[1])[:50] for pair in PAIRS]
+)
+def test_a_bare_statement_gets_its_verdict(stated, true, false, facts):
+    assert th.verify(stated(true, *facts)[0])["trial"].verdict == "supported"
+    claim, _ = stated(false, *facts)
+    found = th.refute(claim)
+    assert found.outcome == "refuted" and found.scope
+    claim.exact("Pasted.", lambda: eval(found.code, {"th": th, "np": np}))
+    assert th.verify(claim, effort="quick")["trial"]["exact"].outcome == "refuted"
+
+
+def test_the_counterexample_is_small(stated):
+    world = th.refute(stated(Eq(E(X * Y), E(X) * E(Y)))[0]).world
+    assert list(world.probability) == [0.5, 0.5]
+    assert {*world.values["X"], *world.values["Y"]} == {0, 1}
+
+
+def test_a_proof_alone_is_enough_unless_the_assumptions_clash(stated):
+    for facts, verdict in (([a > 1], "proved"), ([a > 1, a < 0], "inconclusive")):
+        claim, cites = stated(a > 0, *facts)
+        claim.proof().qed("So.", by=cites)
+        assert th.verify(claim)["trial"].verdict == verdict
+
+
+def test_listed_values_make_no_instance_and_no_counterexample(stated):
+    assert (
+        th.refute(stated(Eq(a, 7), ForAll(u, abs(u) <= a))[0], effort="quick").outcome
+        == "inconclusive"
+    )
+    assert th.refute(stated(g(a) >= 0, ForAll(u, g(u) >= 0))[0], effort="quick").outcome == "holds"
+    found = th.refute(stated(Exists(u, Exp(u) > 10**9 + a))[0], effort="quick")
+    assert (found.outcome, found.world) == (
+        "inconclusive",
+        None,
+    ) and "suspicion" in found.check.message
+
+
+def test_a_conclusion_without_a_value_is_not_supported(stated):
+    result = th.verify(stated(Eq(a / a, 1))[0])["trial"]
+    assert result.verdict == "inconclusive" and "no value" in result.message
+
+
+def test_it_says_when_qed_alone_would_do(stated):
+    assert "qed alone would do" in str(th.verify(stated(a > 0, a > 1)[0]))
+    assert "qed alone" not in str(th.verify(stated(abs(E(X)) <= E(abs(X)))[0]))
+
+
+def test_assumptions_without_a_stored_counterexample(stated):
+    claim, (needed, idle, lavish) = stated(a**3 > 0, a > 0, b > 0, a < 5)
+    proof = claim.proof()
+    proof.qed("So.", by=[needed, lavish])
+    result = th.verify(claim)["trial"]
+    assert (result.verdict, result["without-fact-0"].outcome) == ("proved", "refuted")
+    needs = [assumption.need for assumption in result.assumptions]
+    assert needs[0] == "" and "is not needed" in needs[1] and "perhaps not needed" in needs[2]
+    assert th.refute(claim, drop=idle.name, effort="quick").outcome == "holds"
+
+
+@pytest.mark.parametrize(
+    ("goal", "facts", "cited", "advice"),
+    [
+        (a**2 >= a, [], 0, "It is false, and here is why: a² ≥ a: FAILS"),
+        (Eq(E(Y * X), Y * E(X)), [], 0, "Declaring Y fixed would mend it"),
+        (a > 0, [a > 1], 0, "does not follow from what it cites"),
+        (a > 0, [a > 1], 0, "Citing fact-0 would mend it"),
+        (a**4 + b**4 + 1 >= 2 * a * b, [], 0, "No counterexample found: split it."),
+    ],
+)
+def test_a_rejected_step_gets_advice(stated, goal, facts, cited, advice):
+    claim, cites = stated(goal, *facts)
+    claim.proof().step(goal, "So.", by=cites[:cited])
+    result = th.verify(claim, effort="quick")["trial"]
+    assert advice in result["proof"].message and advice in result.proof[0].advice
+
+
+def test_a_computed_symbol_is_not_chosen_freely(stated):
+    def verified(error):
+        claim, _ = stated(error <= 1)
+        claim.exact("The program's output.", lambda: th.World(error=0.5))
+        return th.verify(claim)["trial"]
+
+    free = verified(th.Real("error", fixed=True))
+    assert (
+        free.verdict == "refuted"
+        and "chose error freely" in free.message
+        and "computed=" in free.message
+    )
+    assert verified(th.Real("error", fixed=True, computed="a program")).verdict == "supported"
+
+
+def test_a_fallacy_needs_no_stored_witness():
+    claim = th.Fallacy("belief")
+    claim.conclude(Eq(E(X**2), E(X) ** 2))
+    assert th.verify(claim)["belief"].ok
+
+
+def test_past_the_limit_it_gives_up_and_says_so(stated):
+    large = th.Matrix("large", 500, 500)
+    found = th.refute(stated(Norm2(large) >= 0)[0], effort="thorough")
+    assert found.outcome == "inconclusive" and "300 numbers" in found.check.message
+
+
+def test_one_seed_finds_one_world_in_any_process():
+    script = (
+        "import theorems; print(theorems.refute('1.18', drop='independent-noise', seed=3).code)"
+    )
+    found = {
+        subprocess.check_output(
+            [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": salt}
+        )
+        for salt in "12"
+    }
+    assert len(found) == 1 and b"th.World(" in found.pop()
+
+
+def test_the_command(cli):
+    status, out, _ = cli("refute", "bias-variance", "--drop", "fresh-response")
+    assert status == 0 and "probability" in out and "th.World(" in out
+    assert cli("refute", "bias-variance", "--effort", "quick")[0] == 0
+    status, _, error = cli("refute", "bias-variance", "--drop", "nothing")
+    assert status == 2 and "squared-loss" in error
