@@ -19,6 +19,9 @@ claim = th.Claim(
     "finite-class-bound",
     "ERM over N predictors loses about √(log N / n) at most",
     title_ja="有限仮説集合の汎化誤差の上界",
+    theorem="""Take N predictors, a loss between 0 and 1, and n i.i.d. points. With probability at
+    least 1 − δ, twice the uniform deviation is at most 2√(log(2N/δ)/(2n)), and so is the estimation
+    error of empirical risk minimisation.""",
     idea="""One predictor's empirical risk is very unlikely to be far from its risk. The chance
     that any of N is far off is at most N times as large, and if none is, ERM cannot lose much.
     The single chance falls exponentially in n, so the size of the class enters only through
@@ -60,27 +63,28 @@ erm = proof.lemma(
     R_star=0,
 )
 epsilon = proof.let("epsilon", bound / 2, "half of the bound", latex=r"\varepsilon")
-error = R_hat(h[k]) - R(h[k])
-far = abs(error) >= epsilon
-rare = hoeffding(proof, error, n, epsilon, given=[independent, one_law, bounded], every=k)
+far = abs(R_hat(h[k]) - R(h[k])) >= epsilon
 ratio = 2 * N / delta
-large = proof.step(ratio >= 1, "There is at least one predictor, and δ < 1.", by=[level])
+large = proof.step(ratio > 1, "There is at least one predictor, and δ < 1.", by=[level])
 root = proof.step(
-    Log(ratio) >= 0, "So the root exists.", by=[large, th.law("log-increasing").at(1, ratio)]
+    Log(ratio) > 0, "So the root exists.", by=[large, th.law("log-increasing").at(ratio, 1)]
 )
 chosen = proof.step(
-    And(epsilon >= 0, Eq(2 * n * epsilon**2, Log(ratio))), "Square ε.", by=[epsilon, bound, root]
+    And(epsilon > 0, Eq(2 * n * epsilon**2, Log(ratio))), "Square ε.", by=[epsilon, bound, root]
 )
 inverse = proof.step(
     Eq(Exp(-Log(ratio)) * ratio, 1),
     "The exponential undoes the logarithm.",
     by=[large, th.law("exp-of-log").at(ratio), th.law("exp-of-sum").at(-Log(ratio), Log(ratio))],
 )
-each = proof.step(
-    ForAll(k, P(far) <= delta / N),
-    "So ε makes the tail δ/N, which bounds each predictor's chance of being off by ε.",
-    by=[rare, chosen, inverse, level, independent, one_law, bounded],
-)
+with proof.suppose(None, "Take any predictor of the list.", any=k):
+    setting = [independent, one_law, bounded.at(k), chosen]
+    rare = hoeffding(proof, sample, lambda z: loss(h[k], z), epsilon, by=setting)
+    each = proof.step(
+        P(far) <= delta / N,
+        "So ε makes the tail δ/N, which bounds its chance of being off by ε.",
+        by=[rare, chosen, inverse, level, R_hat, R],
+    )
 misses, listed = count_events(proof, "misses", far, k, "how many predictors are off by ε")
 close = proof.step(
     ForAll(f, Implies(misses < 1, abs(R_hat(f) - R(f)) <= epsilon)),

@@ -17,6 +17,9 @@ claim = th.Claim(
     "The test error is unbiased, and its variance is at most 1/(4m)",
     number="1.22",
     title_ja="テスト誤差の不偏性と精度",
+    theorem="""Score a fixed predictor on m independent test points, with a loss between 0 and 1.
+    The test error has the risk as its mean and a variance of at most 1/(4m), so it misses the risk
+    by ε or more with probability at most 1/(4mε²).""",
     idea="""A predictor that has never seen the test set is scored fairly by it. A loss between 0
     and 1 cannot vary more than a fair coin does, so the precision of the score depends on the
     number of test points alone, however complicated the predictor is.""",
@@ -127,8 +130,8 @@ exponential = hoeffding_bound(m, epsilon)
 
 def exponential_tail(proof: Any) -> Any:
     setting = [fixed, one_law, independent, bounded]
-    bound = hoeffding(proof, R_hat - R, m, epsilon, given=setting)
-    return proof.step(P(far) <= exponential, "Its conditions hold.", by=[bound, *setting, positive])
+    bound = hoeffding(proof, test, lambda z: loss(f, z), epsilon, by=[*setting, positive])
+    return proof.step(P(far) <= exponential, "Their mean is the test error.", by=[bound, R_hat, R])
 
 
 sharper = claim.remark(
