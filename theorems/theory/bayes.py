@@ -7,7 +7,42 @@ from typing import Any
 import theorems as th
 from theorems import And, E, Eq, ForAll, Implies, P, Term
 
-__all__ = ["BinaryLaw", "JointLaw", "RegressionLaw", "define_posterior"]
+__all__ = ["AnyLaw", "BinaryLaw", "JointLaw", "RegressionLaw", "define_posterior"]
+
+
+class AnyLaw:
+    """An input `X` and a label `Y` of any joint law. With `K`, the label is one of K classes."""
+
+    def __init__(
+        self, claim: th.Claim, *, K: Term | int | None = None, about: str = "the label"
+    ) -> None:
+        self._claim, self._K = claim, K
+        self.X = th.Real("X", about="the input, of any law")
+        self.Y = th.Real("Y", below=K, about=about)
+
+    def predictor(self, name: str = "f", about: str = "any predictor") -> Term:
+        """A fixed function of the input. If the labels are classes, so are its values."""
+        return th.Function(name, below=self._K, fixed=True, about=about)
+
+    def define_mean(self) -> Term:
+        """`m` = E[Y | X]."""
+        mean = E(self.Y, given=self.X)
+        return self._claim.define("m", mean, "the conditional mean", latex="m(X)")
+
+    def define_variance(self) -> Term:
+        """`v` = Var(Y | X)."""
+        variance = th.Var(self.Y, given=self.X)
+        return self._claim.define("v", variance, "the conditional variance", latex="v(X)")
+
+    def define_chance(self) -> Term:
+        """`eta` = P(Y = 1 | X)."""
+        chance, about = P(Eq(self.Y, 1), given=self.X), "the conditional probability of the label 1"
+        return self._claim.define("eta", chance, about, latex=r"\eta(X)")
+
+    def define_conditional_risk(self, loss: Callable[..., Term], a: Term) -> Term:
+        """`r(a)` = E[loss(Y, a) | X], as a function of the variable a."""
+        risk, about = E(loss(self.Y, a), given=self.X), "the risk of predicting a, given the input"
+        return self._claim.define("r", risk, about, of=a)
 
 
 class JointLaw:

@@ -11,9 +11,12 @@ from theorems.catalogue._shared.designs import INPUTS, SINE, sine
 ORDER = 20
 claim = th.Claim(
     "integrated-bias-variance",
-    "Averaged over the inputs, noise, bias and variance add up to the expected risk",
+    "Noise, bias and variance add up to the expected risk, for a response made from separate noise",
     number="1.17",
-    title_ja="期待リスクのバイアス・バリアンス分解",
+    title_ja="期待リスクのバイアス・バリアンス分解（応答が独立なノイズで表される場合）",
+    theorem="""Let the response be a function of the input and of independent noise, and the
+    training set be independent of both. Then the expected squared risk is the mean over the inputs
+    of noise plus squared bias plus variance.""",
     idea="""The decomposition holds at every input, so it holds on average over a fresh input. That
     average is the risk of the fitted predictor, averaged over training sets. The response is
     written as a function of the input and of separate noise, as any joint law can be.""",

@@ -13,9 +13,11 @@ from theorems.theory.bayes import JointLaw
 ORDER = 60
 claim = th.Claim(
     "bayes-classifier",
-    "Under 0-1 loss the most probable class is optimal",
+    "Under 0-1 loss the most probable class is optimal, for finitely many inputs",
     number="1.10",
-    title_ja="ベイズ分類器",
+    title_ja="ベイズ分類器（入力が有限の場合）",
+    theorem="""If X takes finitely many values, no classifier errs less often than one that names a
+    most probable class at each input. Its risk is 1 minus the mean of that class's probability.""",
     idea="""At a given input, a classifier is right with the conditional probability of the class
     that it names. Naming the most probable class makes that as large as it can be. What
     probability the other classes have is an error that no classifier can avoid.""",

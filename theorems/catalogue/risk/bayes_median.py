@@ -12,8 +12,10 @@ from theorems.theory.bayes import RegressionLaw
 ORDER = 50
 claim = th.Claim(
     "bayes-median",
-    "Under absolute loss a conditional median is optimal",
-    title_ja="絶対損失のベイズ予測器",
+    "Under absolute loss a conditional median is optimal, for finitely many inputs and labels",
+    title_ja="絶対損失のベイズ予測器（入力とラベルが有限の場合）",
+    theorem="""If X and Y take finitely many values, no predictor has a smaller mean absolute error
+    than a conditional median.""",
     idea="""Move a prediction away from a median. It gets further from at least half of the labels
     by the whole distance moved, and closer to the others by at most that distance. So the mean
     absolute error cannot fall, however far away those other labels lie.""",

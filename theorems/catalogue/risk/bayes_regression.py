@@ -13,9 +13,12 @@ from theorems.theory.bayes import RegressionLaw
 ORDER = 40
 claim = th.Claim(
     "bayes-regression",
-    "Under squared loss the conditional mean is optimal",
+    "Under squared loss the conditional mean is optimal, for finitely many inputs and labels",
     number="1.9",
-    title_ja="二乗損失のベイズ予測器",
+    title_ja="二乗損失のベイズ予測器（入力とラベルが有限の場合）",
+    theorem="""Let X and Y take finitely many values. The squared risk of a predictor is the mean
+    conditional variance plus its mean squared distance from the conditional mean, which is
+    therefore optimal.""",
     idea="""The error of a prediction has two parts: the label's scatter about its conditional mean,
     and the distance from that mean to the prediction. The scatter averages to zero at each input,
     so the squares of the parts simply add. No predictor can touch the first; the conditional mean

@@ -13,9 +13,11 @@ from theorems.theory.bayes import BinaryLaw
 ORDER = 70
 claim = th.Claim(
     "binary-excess-risk",
-    "A wrong decision costs in proportion to how clear the case was",
+    "A wrong decision costs in proportion to how clear the case was, for finitely many inputs",
     number="1.11",
-    title_ja="二値分類の超過リスク",
+    title_ja="二値分類の超過リスク（入力が有限の場合）",
+    theorem="""With two classes and finitely many inputs, the Bayes risk is the mean of min(η, 1 −
+    η). Another classifier pays |2η − 1| more wherever it disagrees with the Bayes classifier.""",
     idea="""With two classes, the Bayes classifier errs with the probability of the rarer one.
     Disagreeing with it swaps that for the probability of the commoner one. The difference is
     |2η − 1|: nothing where the label is a coin toss, and a whole error where it is certain.""",

@@ -13,8 +13,10 @@ from theorems.theory.bayes import BinaryLaw
 ORDER = 80
 claim = th.Claim(
     "cost-threshold",
-    "Unequal costs move the threshold away from one half",
-    title_ja="コスト考慮型分類のしきい値",
+    "Unequal costs move the threshold away from one half, for finitely many inputs",
+    title_ja="コスト考慮型分類のしきい値（入力が有限の場合）",
+    theorem="""With two classes and finitely many inputs, the expected cost is least for the rule
+    that predicts 1 where η exceeds the false positive's share of the two costs.""",
     idea="""Predicting 1 risks a false positive, and predicting 0 a false negative. Weigh each cost
     by the probability of paying it, and take the cheaper decision. If a miss costs nine times
     as much as a false alarm, raise the alarm as soon as its probability is above one tenth.""",

@@ -18,6 +18,9 @@ claim = th.Claim(
     "The empirical risk of a fixed predictor is unbiased",
     number="1.4",
     title_ja="経験リスクの不偏性",
+    theorem="""For a fixed predictor and an i.i.d. sample of n points, the empirical risk has the
+    risk as its mean, and the variance of the loss over n as its variance. Chebyshev's inequality
+    then bounds the chance of a large gap.""",
     idea="""Choose a predictor before you see the sample. Its mean loss on the sample is then an
     average of n independent copies of one random number, so it is right on average, and it
     settles on the risk as the sample grows.""",

@@ -1,12 +1,14 @@
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
+from sympy import stats
 
 import impl
 import theorems as th
-from theorems import E, Eq, Exp, ForAll, Log
+from theorems import E, Eq, Exp, Indicator, Log, Ne, NormalCDF, P
 from theorems.theory.bayes import define_posterior
 
 ORDER = 100
@@ -14,6 +16,8 @@ claim = th.Claim(
     "gaussian-posterior",
     "Two Gaussians with one covariance matrix have affine log-odds",
     title_ja="共分散が等しい正規分布の事後確率",
+    theorem="""If two classes have Gaussian densities with one covariance matrix, the log-odds are
+    an affine function of the input, and the posterior is their logistic function.""",
     idea="""The logarithm of a Gaussian density is quadratic in x. If two classes share their
     covariance matrix, they share the quadratic term, and it cancels from the log-odds. So the
     best boundary is a hyperplane, and the posterior is that of logistic regression.""",
@@ -147,54 +151,88 @@ risk = claim.remark(
     "The Bayes risk depends only on the prior and the Mahalanobis distance between the means.",
 )
 Y = th.Real("Y", below=2, about="the class from which x was drawn")
-Phi = th.Function("Phi", fixed=True, about="the standard normal distribution function")
-Z = th.Real("Z", about="a standard normal number")
-s, u = th.Variable("s", p), th.Variable("u")
-
-
-def bell(label: int, mean: th.Term, share: th.Term) -> th.Formula:
-    """The class has this share of the points, and in it A₀(x − mean) is N(0, A₀)."""
-    generating = E(th.Indicator(Eq(Y, label)) * Exp(s @ A0 @ (x - mean)))
-    return Eq(generating, share * Exp(s @ A0 @ s / 2))
-
-
-risk.assume(
-    "gaussian-classes",
-    ForAll(s, th.And(bell(0, mu0, 1 - prior), bell(1, mu1, prior))),
-    "Y follows the prior, and x the Gaussian of its class, said by its moment generating function.",
-    no_counterexample="Z would still be Gaussian, which no finite world is.",
-)
-risk.assume(
-    "normal-cdf",
-    ForAll(u, th.And(Eq(E(Exp(u * Z)), Exp(u**2 / 2)), Eq(Phi(u), th.P(Z <= u)))),
-    "Z is standard normal, and Φ is its distribution function.",
-    no_counterexample="Φ matters only if d > 0, and then no finite world has Gaussian classes.",
-)
+Sigma = th.Matrix("Sigma", p, p, fixed=True, about="the covariance matrix")
+centre = mu0 + Y * (mu1 - mu0)
 d = risk.define("d", th.Sqrt(w @ (mu1 - mu0)), "the Mahalanobis distance")
 t = risk.define("t", Log(prior_odds), "the log-odds of the prior")
-tails = (1 - prior) * Phi(t / d - d / 2) + prior * Phi(-t / d - d / 2)
-least = th.Cases((tails, d > 0), otherwise=th.Min(prior, 1 - prior))
-R_star = risk.define("R_star", least, "the Bayes risk")
-error = th.P(th.Ne(th.Indicator(L > 0), Y))
-risk.conclude(Eq(error, R_star))
+R_star = risk.define("R_star", P(Ne(Indicator(L > 0), Y)), "the risk of naming the likelier class")
+drawn = risk.assume(
+    "gaussian-classes",
+    th.And(Eq(E(Y), prior), th.Gaussian(x, centre, Sigma, given=Y), Eq(Sigma @ A0, th.Identity(p))),
+    "Y follows the prior, and x the Gaussian of its class.",
+)
+apart = risk.assume(
+    "distinct-means",
+    w @ (mu1 - mu0) > 0,
+    "The means differ.",
+    no_counterexample="With equal means the formula divides by d = 0.",
+)
+false_alarm, miss = NormalCDF(t / d - d / 2), NormalCDF(-t / d - d / 2)
+risk.conclude(Eq(R_star, (1 - prior) * false_alarm + prior * miss))
+
+proof = risk.proof()
+D = proof.let("D", w @ (Sigma @ w), "the variance along w")
+residual = th.law("gaussian-vector-residual", x=x, M=centre, S=Sigma, C=Y)
+noise = proof.use(residual, "About its centre, x has the same law in both classes.", by=[drawn])
+along = th.law("gaussian-combination", x=x - centre, m=0 * w, S=Sigma, a=w)
+projected = proof.use(along, "So has its component along w.", by=[noise])
+N = proof.let("N", w @ (x - centre), "that component")
+normal = proof.step(th.Gaussian(N, 0, D), "Its mean is 0.", by=[projected, N, D])
+undo = proof.step(Eq(Sigma @ w, mu1 - mu0), "Σ undoes A₀.", by=[w, drawn])
+spread = proof.step(Eq(D, w @ (mu1 - mu0)), "So D is the squared distance.", by=[undo, D])
+free = proof.step(th.Independent(N, Y), "It does not depend on the class.", by=[noise, N])
+cdf = proof.use(
+    th.law("gaussian-cdf", X=N, m=0, v=D), "Φ gives its tails.", by=[normal, apart, spread]
+)
+root = proof.step(th.And(Eq(th.Sqrt(D), d), Eq(D, d**2), d > 0), "D is d².", by=[d, spread, apart])
+score = proof.step(
+    Eq(L, N + t + (2 * Y - 1) * D / 2), "Write L by N.", by=[logarithm, affine, N, t, spread]
+)
+low, high = -t - D / 2, D / 2 - t
+errs = proof.step(
+    Eq(
+        Indicator(Ne(Indicator(L > 0), Y)),
+        (1 - Y) * (1 - Indicator(N <= high)) + Y * Indicator(N <= low),
+    ),
+    "The rule errs when N carries L across 0.",
+    by=[score],
+)
+mixed = proof.step(
+    Eq(R_star, (1 - prior) * (1 - P(N <= high)) + prior * P(N <= low)),
+    "Average over the class.",
+    by=[errs.expected(), R_star, free, drawn],
+)
+scaled = proof.step(
+    th.And(Eq(low / th.Sqrt(D), -t / d - d / 2), Eq(high / th.Sqrt(D), d / 2 - t / d)),
+    "Standardise the two ends.",
+    by=[root],
+)
+proof.step(odds > 0, "The odds have a logarithm.", by=[some])
+mirror = th.law("normal-cdf-symmetric").at(d / 2 - t / d)
+proof.qed("Φ is symmetric.", by=[mixed, cdf.at(low), cdf.at(high), scaled, mirror, root])
 
 
 def classified(rng: np.random.Generator, size: int, **changes: Any) -> th.World:
-    from scipy.special import ndtr
-
-    law = impl.GaussianClasses(**SPACE | changes)
-    X, y = law.sample(rng, size)
-    world = classes(**SPACE | changes, x=X).replace(Y=y, Phi=ndtr, R_star=law.bayes_risk)
-    return world.replace(Z=rng.standard_normal(size), u=[-1, 0, 1 / 2], s=np.tri(4, 3, -1) / 2)
+    X, y = impl.GaussianClasses(**SPACE | changes).sample(rng, size)
+    return classes(**SPACE | changes, x=X).replace(Y=y, Sigma=COVARIANCE)
 
 
+def on_a_line(width: int = 1) -> th.World:
+    """Class 0 is N(0, 1), and class 1 has the mean 2 and this standard deviation."""
+    Z, half = stats.Normal("Z", 0, 1), Fraction(1, 2)
+    world = th.World([half, half], p=1, Y=[0, 1], x=[[Z], [2 + width * Z]], mu0=[0], mu1=[2])
+    return world.replace(A0=[[1]], A1=[[1]], Sigma=[[1]], c=lambda A: 1, prior=half)
+
+
+risk.derive("N(0, 1) against N(2, 1), equally likely.", on_a_line)
 simulation = risk.simulate("Two classes in three dimensions.", classified, resolution=0.008)
 risk.simulate(
-    "Equal means, where only the prior helps.",
-    lambda rng, size: classified(rng, size, means=np.ones((2, 3)), prior=0.7),
+    "The same classes, where class 1 has the probability 0.9.",
+    partial(classified, prior=0.9),
     resolution=0.03,
 )
-risk.near_miss(Eq(error, Phi(-d / 2)), "The prior does not matter.", simulation)
+risk.counterexample(drawn, "Class 1 is twice as wide as Σ says.", on_a_line, width=2)
+risk.near_miss(Eq(R_star, NormalCDF(-d / 2)), "The prior does not matter.", simulation)
 
 
 @claim.figure(

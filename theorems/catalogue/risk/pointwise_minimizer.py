@@ -14,9 +14,11 @@ from theorems.theory.bayes import JointLaw
 ORDER = 30
 claim = th.Claim(
     "pointwise-minimizer",
-    "The best prediction at each input makes the best predictor",
+    "The best prediction at each input makes the best predictor, for finitely many inputs and labels",
     number="1.8",
-    title_ja="条件付きリスクの各点最小化",
+    title_ja="条件付きリスクの各点最小化（入力とラベルが有限の場合）",
+    theorem="""Let X and Y take finitely many values. A predictor that minimises the conditional
+    risk at each input has the least risk of all predictors.""",
     idea="""A predictor may answer each input as it likes, and its risk is a weighted mean of what
     those answers cost. So the search over all functions falls apart into one small problem for
     each input: find the prediction with the least conditional risk.""",

@@ -13,9 +13,11 @@ from theorems.theory.bayes import JointLaw
 ORDER = 20
 claim = th.Claim(
     "total-expectation",
-    "An expectation can be taken one input at a time",
+    "An expectation can be taken one input at a time, for finitely many inputs and labels",
     number="1.6",
-    title_ja="全期待値の法則",
+    title_ja="全期待値の法則（入力とラベルが有限の場合）",
+    theorem="""If X and Y take finitely many values, the mean of g(X, Y) is the mean over the inputs
+    of its conditional mean at each input.""",
     idea="""First average over the labels that can occur at one input, then average those averages
     over the inputs. The result is the overall average. With a predictor's loss as the quantity,
     this says that its risk is the mean of its conditional risks.""",

@@ -14,9 +14,11 @@ from theorems.theory.bayes import define_posterior
 ORDER = 90
 claim = th.Claim(
     "two-gaussians",
-    "Between two equally likely Gaussians of equal variance, the best threshold is the midpoint",
+    "For the densities of N(0, 1) and N(2, 1), equally likely, the best threshold is the midpoint",
     number="1.12",
-    title_ja="2つの正規分布のベイズ分類",
+    title_ja="2つの正規分布のベイズ分類（N(0, 1) と N(2, 1) の場合）",
+    theorem="""If two equally likely classes have the densities of N(0, 1) and N(2, 1), the log-odds
+    at x are 2x − 2. So class 1 is the more probable exactly when x > 1.""",
     idea="""One class is N(0, 1), the other is N(2, 1), and they are equally likely. The two bells
     have the same shape, so x² cancels from the logarithm of their ratio and a straight line is
     left. It crosses zero where the bells cross, at x = 1. They overlap, so even this best rule
