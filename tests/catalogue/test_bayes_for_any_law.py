@@ -36,7 +36,7 @@ def test_examples(verified, shown, claim, check, values):
 
 def test_the_derivation_reaches_phi_of_minus_one(verified):
     claim = verified("gaussian-bayes-risk")
-    lines = claim["standard/derivation"].derivation.lines
+    lines = claim["derivation"].derivation.lines
     values = dict(line.text.split(" = ") for line in lines)
     assert claim.verdict == "proved"
     assert values["Φ(−1)"] == values["R*"]

@@ -16,7 +16,8 @@ claim = th.Claim(
     generalises=["two-gaussians"],
     title_ja="2つの正規分布のベイズリスク",
     theorem="""Let two equally likely classes be N(μ₀, σ²) and N(μ₁, σ²), with μ₀ < μ₁. The rule that
-    cuts at the midpoint errs with the probability Φ(−(μ₁ − μ₀)/(2σ)), and no rule errs less.""",
+    cuts at the midpoint errs with the probability Φ(−(μ₁ − μ₀)/(2σ)), and no rule errs less. For
+    means 2σ apart, as for N(0, 1) against N(2, 1), that is Φ(−1), about 0.1587.""",
     idea="""The midpoint rule errs when the noise carries a point half the distance towards the other
     mean. Saying 1 at an input pays for the density of class 0 there, and saves that of class 1. The
     second is the larger exactly beyond the midpoint.""",
@@ -41,7 +42,8 @@ equal = claim.assume("equal-priors", Eq(E(Y), Fraction(1, 2)), "The classes are 
 ordered = claim.assume("ordered-means", mu0 < mu1, "Class 1 lies to the right.")
 spread = claim.assume("positive-spread", sigma > 0, "The standard deviation is positive.")
 tail = NormalCDF(-d / (2 * sigma))
-claim.conclude(Eq(R_star, tail), R_star <= R)
+standard = th.Implies(Eq(d, 2 * sigma), Eq(R_star, NormalCDF(-1)))
+claim.conclude(Eq(R_star, tail), R_star <= R, standard)
 
 # Proof
 proof = claim.proof()
@@ -82,6 +84,7 @@ value = proof.step(
     "In each class the rule errs on one tail.",
     by=[halves, R_star, cdf.at(d / 2), cdf.at(-d / 2), root, mirror],
 )
+unit = proof.step(th.Implies(Eq(d, 2 * sigma), Eq(-d / (2 * sigma), -1)), "Cancel σ.", by=[spread])
 _, rival = by_noise(errs, f, "f")
 exponent, beyond = ratio.args[0], mu0 + N > midpoint
 sign = proof.step(
@@ -97,7 +100,7 @@ here = proof.step(
     "The midpoint rule collects all the negative terms, and no others.",
     by=[crossing],
 )
-proof.qed("Take expectations.", by=[value, best, rival, here.expected(), R, R_star])
+proof.qed("Take expectations.", by=[value, unit, best, rival, here.expected(), R, R_star])
 
 
 # Evidence
@@ -113,12 +116,12 @@ def two_bells(
 
 
 def drawn(rng: np.random.Generator, size: int) -> th.World:
-    X, y = impl.GaussianClasses([[-1], [2]], [[4]]).sample(rng, size)
-    return th.World(X=X[:, 0], Y=y, mu0=-1, mu1=2, sigma=2, f=lambda x: abs(x) > 1)
+    X, y = impl.GaussianClasses([[-1], [3]], [[4]]).sample(rng, size)
+    return th.World(X=X[:, 0], Y=y, mu0=-1, mu1=3, sigma=2, f=lambda x: abs(x) > 1)
 
 
 claim.derive("N(0, 1) against N(2, 1), where the risk is Φ(−1). f cuts at 0.", two_bells)
-claim.simulate("N(−1, 4) against N(2, 4). f says 1 where |x| > 1.", drawn, resolution=0.02)
+claim.simulate("N(−1, 4) against N(3, 4). f says 1 where |x| > 1.", drawn, resolution=0.02)
 claim.counterexample(bells, "Unequal variances: class 1 is N(2, 4).", two_bells, widths=(1, 2))
 claim.counterexample(
     equal, "If 9 in 10 are of class 1, a cut at 0 wins.", two_bells, prior=Fraction(9, 10)
@@ -132,18 +135,7 @@ claim.counterexample(
 claim.near_miss(Eq(R_star, NormalCDF(-d / sigma)), "The whole distance counts.", two_bells)
 claim.near_miss(Eq(R_star, 2 * tail), "The two classes' tails add up.", two_bells)
 
-# Remarks
-unit = claim.remark(
-    "standard", "For N(0, 1) against N(2, 1), the Bayes risk is Φ(−1), about 0.1587."
-)
-these = unit.assume("two-apart", Eq(mu1, mu0 + 2 * sigma), "The means are 2σ apart.")
-unit.conclude(Eq(R_star, NormalCDF(-1)))
-proof = unit.proof()
-half = proof.step(Eq(-d / (2 * sigma), -1), "Half the distance is one σ.", by=[these, spread])
-proof.qed("Put that into the formula.", by=[value, half])
-unit.derive("N(0, 1) against N(2, 1).", two_bells)
-unit.counterexample(these, "N(0, 1) against N(4, 1) has the risk Φ(−2).", two_bells, means=(0, 4))
-
+# Remark
 odds = claim.remark(
     "log-odds", "The log-odds change sign at the midpoint.", assumes=[ordered, spread]
 )
