@@ -12,6 +12,7 @@ __all__ = [
     "gaussian_rows",
     "independent_copy",
     "inverts_gram",
+    "pseudo_inverse",
     "symmetric_inverse",
     "uncorrelated",
 ]
@@ -37,6 +38,12 @@ def gaussian_rows(X: Term, Sigma: Term | None = None) -> Formula:
 def inverts_gram(G: Term, X: Term) -> Formula:
     """G is the inverse of XᵀX, so X has full column rank."""
     return Eq(G @ X.T @ X, Identity(X.shape[1]))
+
+
+def pseudo_inverse(X_plus: Term, X: Term) -> Formula:
+    """X⁺ meets Penrose's four conditions, so it is the pseudo-inverse of X."""
+    P, H = X_plus @ X, X @ X_plus
+    return And(Eq(P.T, P), Eq(P @ X_plus, X_plus), Eq(X @ P, X), Eq(H.T, H))
 
 
 def symmetric_inverse(G: Term, X: Term) -> Formula:

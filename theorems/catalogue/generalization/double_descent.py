@@ -2,20 +2,27 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import sympy
 from hypothesis import strategies as st
+from sympy import stats
+from sympy.stats.rv import RandomSymbol
 
 import impl
 import theorems as th
-from theorems import And, E, Eq, ForAll, Identity, Implies, Norm2, Trace
+from theorems import And, E, Eq, ForAll, Implies, Norm2, Trace
 from theorems.catalogue._shared.designs import SIGNS, linear_model
 from theorems.catalogue._shared.plots import mean_dots
 from theorems.theory.linear import LinearModel, gaussian_rows
+from theorems.theory.wishart import capped_gain, mean_gain, mean_projection
 
 ORDER = 70
 claim = th.Claim(
     "double-descent",
     "The risk of minimum-norm least squares peaks at p = n and then falls again",
     title_ja="二重降下",
+    theorem="""With n standard Gaussian inputs of p features and white noise of variance σ²,
+    minimum-norm least squares has the excess risk σ²p/(n − p − 1) for p ≤ n − 2, and ‖β‖²(1 − n/p)
+    + σ²n/(p − n − 1) for p ≥ n + 2.""",
     idea="""With about as many features as points, there is barely one way to fit the data, and it
     magnifies the noise without limit. With many more features there are many ways, and the
     shortest of them is calm again, at the price of missing the part of β that the inputs do not
@@ -37,13 +44,12 @@ curve = claim.define(
     th.Cases(
         (sigma2 * u / (n - u - 1), u <= n - 2),
         (Norm2(beta) * (1 - n / u) + sigma2 * n / (u - n - 1), u >= n + 2),
-        otherwise=0,
+        otherwise=th.oo,
     ),
-    "the closed form for u features, away from the peak",
+    "the closed form for u features; it is infinite at the peak, as the risk is if there is noise",
     of=u,
 )
 
-NOT_FINITE = "No finite world has Gaussian inputs. The remark on any inputs has a counterexample."
 gaussian = claim.assume(
     "gaussian-inputs",
     gaussian_rows(X),
@@ -53,13 +59,11 @@ shortest = claim.assume(
     "minimum-norm",
     And(Eq(P.T, P), Eq(P @ X_plus, X_plus), Eq(X @ P, X), Eq((X @ X_plus).T, X @ X_plus)),
     "X⁺ meets Penrose's conditions, so it gives the shortest least-squares solution.",
-    no_counterexample=NOT_FINITE,
 )
 white = claim.assume(
     "white-noise",
     And(th.Independent(eps, (X, X_plus)), Eq(E(eps), 0), model.moments),
     "The noises are independent of the inputs, and uncorrelated with mean zero and variance σ².",
-    no_counterexample=NOT_FINITE,
 )
 away = claim.assume(
     "away-from-the-peak",
@@ -86,27 +90,18 @@ any_inputs = Eq(excess, Norm2(beta) - beta @ E(P) @ beta + sigma2 * E(gain))
 parts = proof.step(
     any_inputs, "So far the inputs may have any law.", by=[split, pythagoras.expected()]
 )
-gaussian_fit = And(gaussian.formula, shortest.formula)
-isotropic = proof.trust(
-    Implies(gaussian_fit, Eq(E(P), th.Min(n, p) / p * Identity(p))),
-    "Gaussian inputs have rank min(n, p) and a law that no rotation changes.",
+isotropic = proof.use(
+    mean_projection(proof, X, X_plus), "That applies here.", by=[gaussian, shortest, P]
 )
-wishart = proof.trust(
-    And(
-        Implies(And(gaussian_fit, p <= n - 2), Eq(E(gain), p / (n - p - 1))),
-        Implies(And(gaussian_fit, p >= n + 2), Eq(E(gain), n / (p - n - 1))),
-    ),
-    "The gain is the trace of an inverse Wishart matrix: min(n, p) terms, each 1/χ² with "
-    "|n − p| + 1 degrees of freedom.",
-)
+wishart = proof.use(mean_gain(proof, X, X_plus), "So does that.", by=[gaussian, shortest, P])
 averaged = proof.step(
     Eq(excess, Norm2(beta) * (1 - th.Min(n, p) / p) + sigma2 * E(gain)),
     "On average the inputs span the share min(n, p)/p of β.",
-    by=[parts, isotropic, gaussian, shortest],
+    by=[parts, isotropic, P],
 )
 proof.qed(
     "Take the two sides of the peak in turn.",
-    by=[averaged, wishart, curve, away, gaussian, shortest],
+    by=[averaged, wishart, gain, curve, away],
 )
 
 
@@ -146,12 +141,34 @@ def every_sample(
     return world.replace(X_plus=invert(X), beta_hat=beta_hat)
 
 
+def gaussian_column(slope: Any, variance: Any, inverted: bool = True) -> th.World:
+    """Three standard Gaussian inputs of one feature, and noise that is in fact 0."""
+    x = np.array([stats.Normal(f"x{k}", 0, 1) for k in range(3)])
+    world = th.World(n=3, p=1, X=x[:, None], beta=[slope], eps=[0] * 3, sigma2=variance)
+    return world.replace(X_plus=[x / (x @ x) if inverted else [0] * 3])
+
+
+claim.example(
+    """Three Gaussian inputs x of one feature. Then X⁺ = xᵀ/‖x‖², and the fit is β + x·ε/‖x‖². Its
+    excess is σ² E[1/‖x‖²] = σ², since ‖x‖² is χ² with 3 degrees of freedom, and the curve gives
+    σ²/(3 − 1 − 1). The values below check the case without noise, with β = 2.""",
+    lambda: gaussian_column(slope=2, variance=0).replace(beta_hat=[2]),
+)
 few = claim.simulate("24 points and 3 features.", gaussian_inputs(24, 3), resolution=0.02)
 many = claim.simulate("3 points and 18 features.", gaussian_inputs(3, 18), resolution=0.06)
 claim.counterexample(
     gaussian,
     "Three inputs of ±1 have the right mean and variance, but give 1/3 in place of 1.",
     lambda: every_sample(impl.Finite([[-1], [1]]).iid(3), [0]).replace(T=np.ones((1, 3, 1))),
+)
+claim.counterexample(
+    shortest,
+    "There is no noise, but X⁺ = 0 ignores the data, and misses all of β = 1.",
+    gaussian_column,
+    **{"slope": 1, "variance": 0, "inverted": False},
+)
+claim.counterexample(
+    white, "The noise is always 0, although σ² is 1.", gaussian_column, slope=0, variance=1
 )
 claim.near_miss(Eq(excess, sigma2 * p / n), "The fixed-design variance carries over.", few)
 claim.near_miss(Eq(excess, sigma2 * n / (p - n - 1)), "Interpolation has no bias.", many)
@@ -164,7 +181,25 @@ general = claim.remark(
 )
 general.conclude(any_inputs)
 general.proof().qed("That is the part of the proof before the Gaussian law comes in.", by=[parts])
-general.example("One point with two features; they and the noise are ±1.", every_sample)
+general.example(
+    """One point x with two features. They and the noise are independent signs, and β = (1, 1).
+    Then X⁺ = xᵀ/2, so the gain is 1/2 and E[P] = I/2: the excess is 2 − 1 + 1/2.""",
+    every_sample,
+)
+
+
+def rotated_column() -> th.World:
+    length, sigma = sympy.sqrt(stats.ChiSquared("Q", 3)), sympy.Symbol("sigma", positive=True)
+    world = th.World(n=3, p=1, X=[[length], [0], [0]], X_plus=[[1 / length, 0, 0]], beta=[1])
+    return world.replace(eps=[RandomSymbol(f"e{k}") for k in range(3)], sigma2=sigma**2)
+
+
+general.derive(
+    """Three Gaussian inputs of one feature, rotated onto the first axis. Their squared length Q is
+    χ² with 3 degrees of freedom, and the gain 1/Q has the mean 1. So the excess is σ², as the
+    curve says for n = 3 and p = 1.""",
+    rotated_column,
+)
 general.search(
     "One of two designs of any rank, with two points and three features.",
     every_sample,
@@ -186,7 +221,7 @@ general.counterexample(
 peak = claim.remark(
     "peak",
     "Where p is n − 1, n or n + 1, the excess risk is infinite: even the gain capped at c has a "
-    "mean that grows without limit, like log c.",
+    "mean that grows without limit, like log c. So no finite excess meets the second part.",
     assumes=[gaussian, shortest, white],
 )
 c = th.Variable("c")
@@ -196,12 +231,10 @@ capped = ForAll(c, Implies(c > 0, E(th.Min(gain, c)) >= th.Log(1 + 2 * c) / 2))
 unbounded = ForAll(c, Implies(c > 0, excess >= sigma2 * th.Log(1 + 2 * c) / 2))
 peak.conclude(capped, unbounded)
 proof = peak.proof()
-heavy = proof.trust(
-    Implies(And(gaussian_fit, near.formula), capped),
-    "The gain is at least 1/χ² with at most 2 degrees of freedom, which exceeds t with "
-    "probability at least 1 − exp(−1/(2t)) ≥ 1/(1 + 2t); integrate from 0 to c.",
+heavy = proof.use(
+    capped_gain(proof, X, X_plus), "Its conditions hold here.", by=[gaussian, shortest, P, near]
 )
-tail = proof.step(capped, "Its conditions hold here.", by=[heavy, gaussian, shortest, near])
+tail = proof.step(capped, "That is the first part.", by=[heavy, gain])
 lower = proof.step(ForAll(c, th.Min(gain, c) <= gain), "A cap only lowers the gain.")
 missed = proof.step(Norm2(beta - P @ beta) >= 0, "The missed part of β adds to the risk.")
 proof.qed("So does the noise.", by=[tail, lower.expected(), missed.expected(), split, noisy])
@@ -248,12 +281,17 @@ proof.qed("With a weak signal, that is less.", by=[rising, high, low, weak])
 
 
 def along_the_curve(n: int, coef: float, variance: float) -> th.World:
-    sizes = [*range(1, n - 1), *range(n + 2, 3 * n)]
+    sizes = [*range(1, n + 3), 2 * n, 2 * n + 1]
     values = closed_form(n, coef**2, variance)
     return th.World(n=n, p=1, beta=[coef], sigma2=variance, u=sizes, curve=values)
 
 
-shape.example("Four points, with ‖β‖² = σ² = 1.", along_the_curve, n=4, coef=1, variance=1)
+shape.example(
+    """Four points, with ‖β‖² = σ² = 1. The curve is u/(3 − u) up to 2 features, infinite at 3, 4
+    and 5, and 1 − 4/u + 4/(u − 5) from 6 on.""",
+    along_the_curve,
+    **{"n": 4, "coef": 1, "variance": 1},
+)
 shape.search(
     "Up to 30 points.",
     along_the_curve,

@@ -17,12 +17,16 @@ from theorems.theory.linear import (
     inverts_gram,
     symmetric_inverse,
 )
+from theorems.theory.wishart import inverse_wishart_mean
 
 ORDER = 60
 claim = th.Claim(
     "random-design-gap",
     "At fresh inputs the training error is optimistic by at least 2σ²p/n",
     title_ja="ランダム計画での楽観性",
+    theorem="""Fit a correct linear model by least squares on random inputs of rank p, with
+    independent white noise of variance σ². On an independent copy of the n points, the expected
+    error exceeds the expected training error by at least 2σ²p/n.""",
     idea="""The formula 2σ²p/n tests the fit where it was trained. Fresh inputs also probe the
     directions that the training inputs happened to cover badly, and there the coefficients are
     least certain. On average that costs more than the well-covered directions save.""",
@@ -224,12 +228,16 @@ gaussian = normal.assume(
 enough = normal.assume("enough-points", n >= p + 2, "There are at least p + 2 points.")
 normal.conclude(Eq(gap, formula))
 proof = normal.proof()
-conditions = [gaussian, enough, full_rank, fresh_inputs]
-wishart = proof.trust(
-    th.Implies(And(*(each.formula for each in conditions)), Eq(E(spread), n * p / (n - p - 1))),
-    "The mean of an inverse Wishart matrix: G has mean Σ⁻¹/(n − p − 1), and X′ᵀX′ has mean nΣ.",
+wishart = proof.use(
+    inverse_wishart_mean(proof, X, G, Sigma), "That applies here.", by=[gaussian, full_rank, enough]
 )
-proof.qed("Put that into the exact gap.", by=[exact, wishart, formula, *conditions])
+factored = proof.step(
+    Eq(E(spread), Trace(E(X.T @ X) @ E(G))),
+    "The test inputs are independent of G, and have the law of X.",
+    by=[fresh_inputs],
+)
+mean = proof.step(Eq(E(spread), n * p / (n - p - 1)), "Take the trace.", by=[factored, wishart])
+proof.qed("Put that into the exact gap.", by=[exact, mean, formula, enough])
 simulation = normal.simulate(
     "20 points with four correlated features and σ = 1, where the gap is 7/15.",
     gaussian_inputs,

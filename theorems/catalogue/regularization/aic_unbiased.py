@@ -6,16 +6,20 @@ from hypothesis import strategies as st
 
 import impl
 import theorems as th
-from theorems import And, E, Eq, ForAll, Independent, Norm2, Var
+from theorems import And, E, Eq, ForAll, Independent, Norm2, Trace, Var
 from theorems.catalogue._shared import designs
 from theorems.catalogue._shared.designs import INTERCEPT, SELECTED, TWO_SIGNS, Noises
 from theorems.theory.linear import LinearModel, gaussian_rows, independent_copy, symmetric_inverse
+from theorems.theory.wishart import inverse_wishart_mean
 
 ORDER = 100
 claim = th.Claim(
     "aic-unbiased",
     "For columns fixed beforehand, AIC is unbiased for the deviance on fresh responses",
     title_ja="AICの不偏性",
+    theorem="""Fit least squares on p independent columns that are fixed beforehand, under
+    independent noise of mean 0 and known variance. The deviance plus 2p then has the same
+    expectation as the deviance on fresh responses at the same inputs.""",
     idea="""The deviance is the squared error in units of σ², plus a constant. In those units the
     optimism of least squares is 2 for each coefficient, and AIC adds exactly that back. So AIC is
     a penalty on the number of non-zero coefficients whose weight comes from a theorem.""",
@@ -150,17 +154,17 @@ random = claim.remark(
     assumes=[full_rank, known, positive, white],
 )
 Sigma = th.Matrix("Sigma", p, p, fixed=True, about="the covariance of an input")
-random.assume(
+gaussian = random.assume(
     "gaussian-inputs",
     gaussian_rows(Phi, Sigma),
     "The rows are independent centred Gaussians, said by their moment generating function.",
 )
-random.assume(
+correct = random.assume(
     "correct-support",
     And(Eq(m, Phi @ beta), Eq(m_new, Phi_new @ beta), Independent(eps, Phi)),
     "The mean is linear in the chosen columns, and the noise is independent of them.",
 )
-random.assume(
+copy = random.assume(
     "fresh-sample",
     independent_copy((Phi_new, eps_new), (Phi, eps)),
     "The test inputs and noise are an independent copy.",
@@ -169,9 +173,48 @@ enough = random.assume("enough-points", n >= p + 2, "There are at least p + 2 po
 shortfall = (E(D_new) - E(AIC)) / n
 random.conclude(Eq(shortfall, p * (p + 1) / (n * (n - p - 1))))
 proof = random.proof()
-wider = proof.trust(
+inverted = proof.use(
+    th.law("left-inverse", A=Phi.T @ Phi, B=G), "G is the inverse.", by=[full_rank]
+)
+of_inputs = proof.step(Eq(G, th.Inverse(Phi.T @ Phi)), "So it is a function of Φ.", by=[inverted])
+apart = proof.step(
+    And(Independent(eps, (Phi, G)), Independent((Phi, G, eps), (Phi_new, eps_new))),
+    "So what is independent of Φ is independent of G too.",
+    by=[of_inputs, correct, copy],
+)
+moments = proof.step(model.moments, "The noises are uncorrelated.", by=[white, known])
+means = proof.step(
+    And(Eq(m, Phi @ beta), Eq(m_new, Phi_new @ beta)), "The model is right.", by=[correct]
+)
+solved = proof.step(
+    Eq(beta_hat, beta + G @ Phi.T @ eps),
+    "So the fit is the truth plus noise.",
+    by=[beta_hat, y, means, full_rank],
+)
+H = proof.let("H", Phi @ G @ Phi.T, "the hat matrix")
+training = proof.step(
+    Eq(train, sigma2 * E(n - 2 * Trace(H) + Trace(H.T @ H)) / n),
+    "The residual is (I − H)ε, and a quadratic form in the noise picks out a trace.",
+    by=[train, solved, y, means, H, apart, moments],
+)
+projection = proof.step(
+    Eq(Trace(H.T @ H), Trace(H), p), "H is a projection of rank p.", by=[H, full_rank, symmetric]
+)
+testing = proof.step(
+    Eq(test, sigma2 + sigma2 * Trace(E(Phi.T @ Phi) @ E(G @ Phi.T @ Phi @ G.T)) / n),
+    "The test residual is ε′ − Φ′GΦᵀε, and the test sample is an independent copy.",
+    by=[test, solved, means, apart, copy, moments, white],
+)
+cancelled = proof.step(Eq(G @ Phi.T @ Phi @ G.T, G), "ΦᵀΦ cancels one G.", by=[symmetric])
+wishart = proof.use(
+    inverse_wishart_mean(proof, Phi, G, Sigma),
+    "That applies here.",
+    by=[gaussian, full_rank, enough],
+)
+wider = proof.step(
     Eq(test - train, sigma2 * (p / n + p / (n - p - 1))),
-    "The remark on Gaussian inputs in random-design-gap, which uses the inverse Wishart mean.",
+    "Take the traces, and subtract.",
+    by=[training, projection, testing, cancelled.expected(), wishart, enough],
 )
 proof.qed(
     "Divide by σ², and take away the 2p/n that AIC charges.",
