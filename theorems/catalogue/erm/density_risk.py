@@ -11,6 +11,9 @@ claim = th.Claim(
     "density-risk",
     "The true density has the least risk under log loss",
     title_ja="密度推定のリスク",
+    theorem="""Let X have the probabilities p, and let q be positive numbers that add up to at most
+    1. Where p is positive too, the risk of q under log loss exceeds that of p by the
+    Kullback–Leibler divergence, which is never negative.""",
     idea="""Estimating a density is risk minimisation too: a candidate q pays −log q(X) when X
     turns up. It has only one unit of probability to spend, so to favour one value it must
     neglect another, and the logarithm charges more for that than it refunds. The excess risk is
@@ -111,8 +114,9 @@ claim.near_miss(Eq(R_p, 0), "The truth has no risk.", simulation)
 # Remark
 general = claim.remark(
     "continuous",
-    "The same holds for densities on any space, given that g/f has a mean of at most 1. That is how "
-    " the total of g is stated here; it is not derived from an integral.",
+    """For densities on any space, only the last step is proved here: if g/f has a mean of at most
+    1, then f has no more risk than g. That this mean is at most the integral of g, where Z has the
+    density f, is assumed and not derived. Nothing in the formulas says that f is Z's density.""",
     assumes=[],
 )
 Z = th.Real("Z", about="an observation with the density f")

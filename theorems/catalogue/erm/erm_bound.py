@@ -1,4 +1,5 @@
 import numpy as np
+import sympy
 from hypothesis import strategies as st
 
 import impl
@@ -20,6 +21,9 @@ claim = th.Claim(
     "The estimation error of ERM is at most twice the uniform deviation",
     number="1.15",
     title_ja="経験リスク最小化の推定誤差の上界",
+    theorem="""If a predictor minimises the empirical risk over a class, its risk exceeds the best
+    in the class by at least 0 and at most 2Δ, where Δ is the largest gap between empirical risk and
+    risk in the class.""",
     idea="""Empirical risk minimisation picks the predictor that looks best on the sample. It can
     be fooled in two ways: its pick may look better than it is, and the best predictor may look
     worse than it is. Each costs at most the largest gap between empirical and true risk. This
@@ -74,12 +78,24 @@ def thresholds(rng: np.random.Generator, size: int, n: int = 50) -> th.World:
     return threshold_erm(rng, size, n).replace(R_star=NOISY.flip)
 
 
+def misled() -> th.World:
+    r, d, s = sympy.symbols("r d s", positive=True)
+    return th.World(F=[0, 1], R=[r, r + d], R_hat=[r + d / 2 + s, r + d / 2], f_hat=1, R_star=0)
+
+
 constants = {"law": impl.FiniteJoint([[1 / 4, 3 / 4]]), "predictors": [[0], [1]]}
 claim.example(
-    "Always predict 0 or always 1, where P(Y = 1) = 3/4, from a sample of two labels.",
+    """The class holds the constants 0 and 1, and the loss is 0-1. The sample is two independent
+    labels with P(Y = 1) = 3/4: the outcomes are 00, 01, 10 and 11. ERM picks the constant with
+    fewer errors on them, and 0 in a tie.""",
     every_sample,
     **constants,
     n=2,
+)
+claim.derive(
+    """Two predictors. The second is worse by d, but looks better by s, so it is picked. As s
+    falls to 0, so does the slack in the bound.""",
+    misled,
 )
 claim.search(
     "Classes of up to four classifiers on two inputs, with every sample enumerated.",
@@ -124,7 +140,8 @@ flattering = tight.assume(
 tight.conclude(ForAll(c, th.Implies(c < 2, estimation > c * Delta)))
 tight.proof().qed("The estimation error is then exactly 2Δ.", by=[flattering, estimation])
 tight.example(
-    "The sample 0, 1, with the tie broken to 0.", lambda: learning(**tie).replace(c=[1, 1.9, 1.999])
+    "The same constants and loss on the sample 0, 1, with the tie broken to 0.",
+    lambda: learning(**tie).replace(c=[1, 1.9, 1.999]),
 )
 
 

@@ -12,6 +12,9 @@ claim = th.Claim(
     "kmeans-risk",
     "Each optimal k-means centre is the mean of its cell",
     title_ja="k平均法のリスク",
+    theorem="""If K centres minimise the expected squared distance from a random point to the
+    nearest centre, then each centre whose cell has positive probability is the mean of its
+    cell.""",
     idea="""Clustering is risk minimisation without labels: a point pays its squared distance to
     the nearest centre. If a centre is not the mean of the points that it serves, moving it
     towards that mean lowers their cost, and letting them change centres afterwards lowers it

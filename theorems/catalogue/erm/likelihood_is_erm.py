@@ -14,6 +14,9 @@ claim = th.Claim(
     "likelihood-is-erm",
     "Maximum likelihood is empirical risk minimisation under log loss",
     title_ja="最尤推定と経験リスク最小化",
+    theorem="""Where the densities are positive, one model has a higher likelihood than another
+    exactly when it has a lower mean log loss. Under Gaussian noise of a fixed variance, that is
+    when it has a lower mean squared error.""",
     idea="""The logarithm turns the likelihood, a product, into a sum, and keeps its order. So
     the likelier of two models is the one with the smaller mean log loss, and both criteria have
     the same optimum. With Gaussian noise of a fixed variance, the log loss is the squared error,

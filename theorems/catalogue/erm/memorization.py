@@ -2,8 +2,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import sympy
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
+from sympy import stats
 
 import impl
 import theorems as th
@@ -16,6 +18,9 @@ claim = th.Claim(
     "A lookup table has no training error, and learns nothing",
     number="1.13",
     title_ja="丸暗記する予測器",
+    theorem="""On distinct inputs, a table that repeats the training labels and answers 0 elsewhere
+    has training error 0. If a fresh input is almost never a stored one, its risk is that of always
+    predicting 0.""",
     idea="""Store the sample, repeat its labels, and answer 0 anywhere else. No predictor has a
     smaller training error. But a continuous input never comes up twice, so on fresh points the
     table always answers 0. Minimising the training error makes sense only within a restricted
@@ -142,6 +147,47 @@ claim.counterexample(
 )
 claim.near_miss(Eq(R, th.E(R_hat)), "The training error is right on average.", simulation)
 claim.near_miss(2 * R <= 1, "The table is no worse than tossing a coin.", every_labelling)
+
+# Remark
+no_repeat = claim.remark(
+    "no-atoms",
+    "A fresh input that is independent of the training inputs, and takes no single value with "
+    "positive probability, almost never repeats one. That gives the assumption on continuous inputs.",
+    assumes=[],
+)
+value = th.Variable("u")
+fresh = no_repeat.assume(
+    "independent-input", th.Independent(X, X_new), "The fresh input is independent of the others."
+)
+atomless = no_repeat.assume(
+    "no-atoms", ForAll(value, Eq(P(Eq(value, X_new)), 0)), "Each single value has probability 0."
+)
+no_repeat.conclude(continuous.formula)
+proof = no_repeat.proof()
+with proof.suppose(None, "Take any training input.", any=j):
+    apart = proof.step(
+        th.Independent(X[j], X_new), "The fresh one is independent of it.", by=[fresh]
+    )
+    missed = proof.step(
+        Eq(P(Eq(X[j], X_new)), 0),
+        "So it may be held fixed, and is then a single value.",
+        by=[atomless.given(value, X[j], independent_of=X_new), apart],
+    )
+proof.qed("That holds for each of them.", by=[missed])
+
+
+def gaussian_input(repeated: bool = False) -> th.World:
+    new = stats.Normal("N", 0, 1)
+    return th.World(n=1, X=[new if repeated else stats.Bernoulli("B", sympy.S.Half)], X_new=new)
+
+
+no_repeat.derive("The training input is a coin, and the fresh one is Gaussian.", gaussian_input)
+no_repeat.counterexample(fresh, "One Gaussian input is used twice.", gaussian_input, repeated=True)
+no_repeat.counterexample(
+    atomless,
+    "Two independent coins agree half the time.",
+    lambda: th.World([1 / 4] * 4, n=1, X=[[0], [0], [1], [1]], X_new=[0, 1, 0, 1], u=[0, 1]),
+)
 
 
 @claim.figure(

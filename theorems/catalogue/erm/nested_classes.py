@@ -13,6 +13,8 @@ claim = th.Claim(
     "nested-classes",
     "A larger class never approximates worse, and never deviates less",
     title_ja="仮説集合の大きさとトレードオフ",
+    theorem="""If the class F lies within the class G, then the approximation error of G is at most
+    that of F, and the uniform deviation over G is at least that over F.""",
     idea="""Adding predictors to a class can only improve its best member. It also adds more
     chances for an empirical risk to be far from the truth. So the approximation error and the
     bound on the estimation error move in opposite directions. The estimation error itself may

@@ -14,6 +14,9 @@ claim = th.Claim(
     "separable-lp",
     "A linear programme finds a separating hyperplane whenever there is one",
     title_ja="線形分離可能性と線形計画法",
+    theorem="""If some hyperplane separates the labelled points, so does every minimiser of the mean
+    hinge loss. The 0-1 loss is not convex; the hinge loss and the base-2 logistic loss are convex
+    and lie above it.""",
     idea="""Counting errors is hard to optimise, because the 0-1 loss is not convex. The hinge
     and logistic losses are convex, and lie above it. Minimising the mean hinge loss is a linear
     programme, with one slack variable for each point. Any separating hyperplane can be scaled
@@ -217,7 +220,7 @@ claim.near_miss(
     y=AND,
 )
 
-# Remark
+# Remarks
 decides = claim.remark(
     "test", "So the value of the programme is a test: it is 0 exactly for separable data."
 )
@@ -249,6 +252,39 @@ decides.example("AND has the value 0.", tested, y=AND)
 decides.exact("XOR has the value 1.", tested, y=XOR)
 decides.search(
     "The 16 labellings of the square, solved in one call.", among_all, number=st.integers(0, 15)
+)
+
+
+programme = claim.remark(
+    "feasible",
+    "The linear programme yᵢ(wᵀxᵢ + b) ≥ 1 for all i is feasible exactly for separable data.",
+    assumes=[],
+)
+solves = ForAll(i, margin(w, b) >= 1)
+feasible = th.Exists((w, b), solves)
+programme.conclude(th.Iff(feasible, th.Exists((w, b), separates(w, b))))
+proof = programme.proof()
+with proof.suppose(separates(w, b), "Take a separating hyperplane.", any=(w, b)) as separating:
+    positive = proof.step(clear, "Its least margin is positive.", by=[attained, separating])
+    stretched = proof.step(
+        ForAll(i, margin(w / least, b / least) >= 1), "Divide by it.", by=[lowest, positive]
+    )
+    solution = proof.step(
+        feasible, "That solves the programme.", by=[stretched], witness=[w / least, b / least]
+    )
+proof.qed("Conversely, a margin of at least 1 is positive.", by=[solution])
+
+
+def two_lines() -> th.World:
+    return th.World(n=4, p=2, X=CORNERS, y=AND, w=[[1, 1], [2, 2]], b=[-3 / 2, -3])
+
+
+programme.example(
+    "For AND, w = (1, 1) and b = −3/2 separate with a least margin of 1/2. Twice that is feasible.",
+    two_lines,
+)
+programme.near_miss(
+    ForAll((w, b), Implies(separates(w, b), solves)), "No scaling is needed.", two_lines
 )
 
 

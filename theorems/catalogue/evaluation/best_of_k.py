@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import impl
 import theorems as th
-from theorems import E, Eq, ForAll, Implies, Indicator, P
+from theorems import And, E, Eq, ForAll, Implies, Indicator, Min, Or, P, Sum
 from theorems.theory.validation import binary
 
 ORDER = 30
@@ -15,6 +15,9 @@ claim = th.Claim(
     "best-of-k",
     "The best of K guessers looks skilled",
     title_ja="K 個の分類器の最良スコア",
+    theorem="""If K test accuracies are independent, and each reaches a level with probability q,
+    the best of them reaches it with probability 1 − (1 − q)ᴷ. On m test points, its mean is the
+    average of these probabilities over the levels 1/m, 2/m, …, 1.""",
     idea="""The winner stays below a level only if all K candidates do, and that chance shrinks
     geometrically in K. The best of 100 classifiers that flip coins scores 62% on 100 test points,
     on average, and reaches 60% in 94% of such contests.""",
@@ -46,32 +49,79 @@ claim.conclude(reaches, Eq(mean, th.Mean(Q(level[i]), i)))
 
 # Proof
 proof = claim.proof()
-B = proof.let("B", th.Inf(Indicator(a[k] < t), k), "1 if all stay below a level, or else 0", of=t)
 highest = proof.step(ForAll(k, a[k] <= best), "The best accuracy is the highest.", by=[best])
-event = proof.step(
-    ForAll(t, Eq(Indicator(best >= t), 1 - B(t))),
-    "So the best reaches a level unless every classifier stays below it.",
-    by=[highest, best, B],
+with proof.suppose(None, "Take any level.", any=t):
+    below = th.Array(Indicator(a[k] < t), k)
+    all_below = th.Product(Indicator(a[k] < t), k)
+    missed = proof.step(
+        Implies(best < t, Eq(all_below, 1)),
+        "If the best stays below it, so does every classifier.",
+        by=[highest, th.law("product-of-ones", x=below)],
+    )
+    reached = proof.step(
+        Implies(best >= t, Eq(all_below, 0)),
+        "If not, the best one's factor is 0.",
+        by=[best, th.law("zero-factor", x=below)],
+    )
+    event = proof.step(
+        Eq(Indicator(best >= t), 1 - all_below), "So the events are opposite.", by=[missed, reached]
+    )
+    product = proof.use(
+        th.law("independent-product", x=below), "Independent chances multiply.", by=[independent]
+    )
+    either = proof.step(Eq(Indicator(A < t), 1 - Indicator(A >= t)), "A is below t, or it is not.")
+    each = proof.step(
+        ForAll(k, Eq(P(a[k] < t), P(A < t), 1 - q(t))),
+        "Each classifier stays below t with the same probability.",
+        by=[one_law, either.expected(), q],
+    )
+    power = proof.step(Eq(E(all_below), (1 - q(t)) ** K), "So K times over.", by=[product, each])
+    chance = proof.step(
+        Eq(Q(t), 1 - (1 - q(t)) ** K), "Take expectations.", by=[event.expected(), power, Q]
+    )
+law = proof.step(reaches, "That is the first part.", by=[chance])
+
+right, r = Indicator(Eq(C[k, i], 1)), th.Index("r", m + 1)
+marks = proof.step(ForAll((k, i), Eq(C[k, i], right)), "An answer is an indicator.", by=[marked])
+count = proof.step(
+    ForAll(k, Eq(a[k], Sum(right, i) / m)), "So m·a counts the right ones.", by=[a, marks.summed(i)]
 )
-complement = proof.step(
-    ForAll(t, Eq(Q(t), 1 - E(B(t)))), "Take expectations.", by=[event.expected(), Q]
+at_least_zero = proof.step(ForAll((k, i), right >= 0), "No point counts less than 0.")
+at_most_one = proof.step(ForAll((k, i), right <= 1), "Nor more than 1.")
+shares = proof.step(
+    ForAll(k, And(a[k] >= 0, a[k] <= 1)),
+    "So each accuracy is a share.",
+    by=[count, at_least_zero.summed(i), at_most_one.summed(i)],
 )
-either = proof.step(
-    ForAll(t, Eq(Indicator(A < t), 1 - Indicator(A >= t))), "A is below t, or it is not."
+share = proof.step(And(best >= 0, best <= 1), "So is the best.", by=[best, shares])
+whole = proof.step(
+    ForAll((k, i), Or(m * a[k] <= i, m * a[k] >= i + 1)), "A count is a whole number.", by=[count]
 )
-each = proof.step(
-    ForAll((t, k), Eq(P(a[k] < t), P(A < t), 1 - q(t))),
-    "Each classifier stays below t with the same probability.",
-    by=[one_law, either.expected(), q],
+no_gap = proof.step(
+    ForAll(i, Or(m * best <= i, m * best >= i + 1)), "So is the best count.", by=[whole, best]
 )
-product = proof.trust(
-    ForAll(t, Implies(ForAll(k, Eq(P(a[k] < t), 1 - q(t))), Eq(E(B(t)), (1 - q(t)) ** K))),
-    "The probabilities of K independent events multiply.",
+up_to = proof.step(
+    ForAll((i, j), Eq(Indicator(j <= i), Indicator(j < i + 1))), "Positions are whole numbers too."
 )
-law = proof.step(reaches, "Put the three together.", by=[complement, each, product])
-layers = proof.trust(
+capped = proof.let("c", Min(r, m * best), "the best count, capped at r", at=r)
+ends = proof.step(
+    Eq(capped[m] - capped[0], m * best), "The cap m takes nothing, and 0 all.", by=[capped, share]
+)
+with proof.suppose(None, "Take any of the levels.", any=i):
+    height = proof.step(
+        Eq(level[i], (i + 1) / m),
+        "Count the positions up to it.",
+        by=[level, up_to.summed(j), th.law("counting", n=m).at(i + 1)],
+    )
+    rise = proof.step(
+        Eq(Indicator(best >= level[i]), capped[i + 1] - capped[i]),
+        "Raising the cap to it gains 1 if it is reached, and else nothing.",
+        by=[height, no_gap, capped],
+    )
+layers = proof.step(
     Eq(best, th.Mean(Indicator(best >= level[i]), i)),
-    "A count from 0 to m is the number of the levels 1, …, m that it reaches.",
+    "The gains add up to the count: it is the number of levels that it reaches.",
+    by=[rise.summed(i), th.law("telescoping", z=capped), ends],
 )
 proof.qed("Take expectations, level by level.", by=[law, layers.expected(), mean, Q])
 
@@ -164,7 +214,7 @@ union.conclude(ForAll(t, Q(t) <= K * q(t)))
 proof = union.proof()
 signs = proof.step(ForAll((t, k), 0 <= Indicator(a[k] >= t)), "No indicator is negative.")
 counted = proof.step(
-    ForAll(t, Indicator(best >= t) <= th.Sum(Indicator(a[k] >= t), k)),
+    ForAll(t, Indicator(best >= t) <= Sum(Indicator(a[k] >= t), k)),
     "If the best reaches a level, at least one classifier does.",
     by=[best, signs.one_term(k), signs.summed(k)],
 )

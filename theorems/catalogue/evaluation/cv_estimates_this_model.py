@@ -15,6 +15,9 @@ claim = th.Fallacy(
     "Cross-validation tracks the risk of the model that was fitted",
     truth="cv-unbiasedness",
     title_ja="交差検証は手元のモデルのリスクを推定する（誤り）",
+    theorem="""Cross-validation tells you how good your own fitted model is: from one sample to the
+    next, the cross-validated error goes up and down with that model's risk, with a correlation of
+    at least 1/2.""",
     idea="""Cross-validation is right on average over samples, so it is tempting to read a low
     score as a sign that this sample gave a good model. But for least squares the score measures
     how much noise is left in the residuals, while the risk depends on the noise that went into the

@@ -13,6 +13,8 @@ claim = th.Fallacy(
     "The folds' standard error gives a 95% interval for the model's risk",
     truth="cv-unbiasedness",
     title_ja="分割ごとの標準誤差で 95% 区間が得られる（誤り）",
+    theorem="""The mean of the K fold errors, plus or minus 1.96 of their standard errors, covers
+    the risk of the fitted model at least 95% of the time.""",
     idea="""The usual error bar treats the K fold errors as many independent measurements of the
     fitted model's risk. They are few, their models share most of their training data, and none of
     those models is the one that was fitted. For least squares with 10 inputs on 50 points, in five
@@ -46,10 +48,18 @@ def regressions(rng: np.random.Generator, size: int) -> th.World:
 
 
 claim.refute(
-    "Least squares with 10 inputs on 50 points, in five folds.",
+    """Least squares with squared loss, on 50 points in five folds of 10. The 10 inputs are standard
+    Gaussians, and the response is their sum plus standard Gaussian noise.""",
     th.Simulation(regressions, resolution=0.02, bounds=(-0.95, 0.05), chunk=1024),
 )
-claim.refute("Predict the mean of four coin tosses, leaving one out: every sample.", tosses, K=4)
+claim.refute(
+    """The sample is four tosses of a fair coin, as 0 or 1, and each toss is a fold. The model is
+    the mean of its training tosses, and the loss is squared. A tie, with the risk just at the end
+    of the bar, counts as covered. With 0, 2 or 4 ones the fold errors are all equal, so the bar has
+    no width, and it misses. With 1 or 3 ones it is 1/3 ± 1.96 · 2/9, and covers the risk 5/16.""",
+    tosses,
+    K=4,
+)
 
 
 @claim.figure(

@@ -1,7 +1,9 @@
 from typing import Any
 
 import numpy as np
+import sympy
 from hypothesis import strategies as st
+from sympy import stats
 
 import impl
 import theorems as th
@@ -13,9 +15,12 @@ from theorems.theory.validation import CrossValidation
 ORDER = 40
 claim = th.Claim(
     "cv-unbiasedness",
-    "Cross-validation is unbiased for training on n − n/K points",
+    "With folds fixed beforehand, cross-validation is unbiased for training on n − n/K points",
     number="1.25",
-    title_ja="交差検証の不偏性",
+    title_ja="分割を事前に固定した交差検証の不偏性",
+    theorem="""Split n i.i.d. points into K equal folds that are fixed beforehand. For any
+    algorithm, the expected cross-validated error is the expected risk of the model that it fits to
+    n − n/K points.""",
     idea="""Every point is scored by a model that never saw it and was trained on the other folds.
     So cross-validation estimates how well the algorithm does, on average, with a training set of
     that size: a little smaller than the whole sample. With K = n this is leave-one-out.""",
@@ -136,8 +141,21 @@ def five_folds(rng: np.random.Generator, size: int) -> th.World:
     )
 
 
+def gaussian_mean() -> th.World:
+    mu, sigma = sympy.Symbol("mu", real=True), sympy.Symbol("sigma", positive=True)
+    *S, Z = (stats.Normal(name, mu, sigma) for name in ("S_0", "S_1", "S_2", "S_3", "Z"))
+    first, second = (S[0] + S[1]) / 2, (S[2] + S[3]) / 2
+    world = th.World(n=4, K=2, S=S, Z=Z, fold=[0, 0, 1, 1], f_hat=[second, second, first, first])
+    return world.replace(A=lambda part: sum(part) / len(part), loss=lambda g, y: (g - y) ** 2)
+
+
 claim.example(
     "Four tosses of a fair coin in two folds; predict the mean, with squared loss.", every_sample
+)
+claim.derive(
+    """Four points from N(μ, σ²) in two folds; predict the mean, with squared loss. Both sides are
+    the noise σ² plus the variance σ²/2 of a mean of two points.""",
+    gaussian_mean,
 )
 claim.search(
     "Ridge on two inputs, with K-fold and leave-one-out, and every sample enumerated.",

@@ -14,6 +14,9 @@ claim = th.Claim(
     "leakage-duplicates",
     "Duplicate rows make random labels look predictable",
     title_ja="重複データによるリーク",
+    theorem="""If every row has a copy, and equal rows have equal labels, the nearest neighbour has
+    a leave-one-out error of 0. If the labels are fair coins, independent between folds, its
+    expected error on held-out folds is 1/2.""",
     idea="""If every row has a copy, leaving one row out leaves its copy in, and the nearest
     neighbour reads the answer off it. The error is 0 even for labels that are coin tosses. Hold
     out each row together with its copies, and the error is the honest 1/2.""",

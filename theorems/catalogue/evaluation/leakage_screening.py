@@ -16,6 +16,9 @@ claim = th.Claim(
     "leakage-screening",
     "Screening features inside the folds finds nothing in noise; screening before them does",
     title_ja="特徴選択によるリーク",
+    theorem="""Let the points be independent, with labels that are fair coins independent of the
+    features. If the whole procedure, screening included, sees only the other folds, and these are
+    fixed beforehand, its expected cross-validated error is 1/2.""",
     idea="""Among thousands of noise features, some match the labels by luck. Choose them on all
     rows, and they match the held-out labels too: cross-validation reports almost no error. Choose
     them anew from each training set, and it reports the truth, which is a coin toss.""",

@@ -13,6 +13,9 @@ claim = th.Claim(
     "loo-shortcut",
     "One fit gives every leave-one-out residual of least squares and ridge",
     title_ja="一個抜き交差検証の公式",
+    theorem="""For least squares, and for ridge with one penalty on the summed loss, the
+    leave-one-out residual of a point with leverage h < 1 is its ordinary residual divided by 1 −
+    h.""",
     idea="""A point pulls the fit towards itself, and its leverage says by what share of the
     distance. Undo that pull, and you have the residual of the fit that never saw the point. So n
     refits cost no more than one fit.""",

@@ -1,6 +1,8 @@
 import numpy as np
+import sympy
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
+from sympy import stats
 
 import impl
 import theorems as th
@@ -14,6 +16,8 @@ claim = th.Claim(
     "The best score on a test set is optimistic",
     number="1.23",
     title_ja="テストデータでのモデル選択による楽観バイアス",
+    theorem="""For candidates that are fixed before the test set is drawn, the expectation of the
+    lowest test error is at most the lowest of their risks.""",
     idea="""Each candidate's test error is right on average. But the winner is the one whose luck
     was best, so the winning score is on average lower than the risk of even the best candidate.
     A test set that was used to choose is no longer a test set.""",
@@ -96,7 +100,18 @@ def thresholds(rng: np.random.Generator, size: int) -> th.World:
     return th.World(K=9, m=40, f=THRESHOLDS, R=NOISY.risk, score=result.scores, winner=result.score)
 
 
+def biased_coin() -> th.World:
+    heads = 1 / (2 + sympy.Symbol("t", positive=True))
+    *tosses, fresh = (stats.Bernoulli(name, heads) for name in ("T_0", "T_1", "Z"))
+    return th.World(K=2, m=2, f=[0, 1], T=tosses, Z=fresh, loss=lambda guess, y: (guess - y) ** 2)
+
+
 claim.example("Guess 0 or guess 1 for a fair coin, tested on two tosses.", every_test_set)
+claim.derive(
+    """Guess 0 or guess 1, tested on two tosses of a coin that shows 1 with any probability
+    p = 1/(2 + t) below 1/2. The winning score is too low by p².""",
+    biased_coin,
+)
 claim.search(
     "Up to four constant guesses on small laws, with every test set enumerated.",
     every_test_set,

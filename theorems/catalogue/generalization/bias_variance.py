@@ -1,7 +1,9 @@
 from typing import Any
 
 import numpy as np
+import sympy
 from hypothesis import strategies as st
+from sympy import stats
 
 import impl
 import theorems as th
@@ -15,6 +17,9 @@ claim = th.Claim(
     "Expected squared error is noise plus squared bias plus variance",
     number="1.16",
     title_ja="バイアス・バリアンス分解",
+    theorem="""If the response at an input is independent of the prediction there, the expected
+    squared error is the variance of the response, plus the squared bias of the prediction, plus its
+    variance.""",
     idea="""At one input, a prediction misses for three reasons. The response is noisy. The
     learner aims at the wrong value on average. And its aim wobbles from one training set to the
     next. Under squared loss these three simply add up.""",
@@ -93,7 +98,14 @@ def ridge_at_one_input(rng: np.random.Generator, size: int, lam: float = 0.5) ->
     return th.World(Y=Y, f_hat=f_hat, loss=impl.squared_loss, m=mean, v=LINEAR.noise_variance)
 
 
+def scaled_response() -> th.World:
+    (mu, c), sigma = sympy.symbols("mu c", real=True), sympy.Symbol("sigma", positive=True)
+    Y, earlier = stats.Normal("Y", mu, sigma), stats.Normal("Y_0", mu, sigma)
+    return th.World(Y=Y, f_hat=c * earlier, loss=lambda y, guess: (y - guess) ** 2)
+
+
 claim.example("Y is 0 or 2. Predict half of one earlier response.", shrunken_mean)
+claim.derive("Responses are N(μ, σ²). Predict c times one earlier response.", scaled_response)
 claim.search(
     "Shrunken means on small laws, with every training set enumerated.",
     shrunken_mean,

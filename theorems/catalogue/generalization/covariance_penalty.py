@@ -16,6 +16,9 @@ claim = th.Claim(
     "covariance-penalty",
     "Optimism is twice the mean covariance between each response and its own fit",
     title_ja="共分散ペナルティ",
+    theorem="""On an independent copy of the responses, the expected squared error of any fit
+    exceeds its training error by 2/n times the sum of the covariances between each response and its
+    own fit. For a fixed linear fit Hy under white noise, that is 2σ² tr(H)/n.""",
     idea="""A training error flatters as far as each fitted value follows its own response. That is
     so for any rule at all: trees, neighbours, selection. For a linear smoother the covariances
     add up to σ² times the trace of its matrix, which therefore counts its parameters.""",

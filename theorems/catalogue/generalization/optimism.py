@@ -2,7 +2,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import sympy
 from hypothesis import strategies as st
+from sympy.stats.rv import RandomSymbol
 
 import impl
 import theorems as th
@@ -18,6 +20,9 @@ claim = th.Claim(
     "The training error of least squares is optimistic by 2σ²p/n",
     number="1.18",
     title_ja="訓練誤差の楽観性",
+    theorem="""Fit least squares on a fixed design of n points and rank p, under independent noise
+    of mean 0 and variance σ². With b the squared bias, the expected training error is b + σ²(n −
+    p)/n, and the expected error on fresh responses at the same inputs is larger by 2σ²p/n.""",
     idea="""Each of the p coefficients fits one direction of the noise. That makes the training
     error smaller by σ²/n, and the error on fresh responses larger by just as much. The noise
     need not be Gaussian, and the model need not be right.""",
@@ -119,6 +124,15 @@ def cubic_by_parabola(rng: np.random.Generator, size: int) -> th.World:
     return regression(np.vander(x, 3), 2 * x**3, Noises(*noises, 1))
 
 
+def any_line() -> th.World:
+    x = np.array(sympy.symbols("x:3", positive=True))
+    slope, sigma = sympy.Symbol("beta", real=True), sympy.Symbol("sigma", positive=True)
+    old, new = ([RandomSymbol(f"{name}{k}") for k in range(3)] for name in "ef")
+    design = {"Phi": x[:, None], "Phi_new": x[:, None], "G": [[1 / (x @ x)]]}
+    world = th.World(n=3, p=1, **design, m=slope * x, eps=old, eps_new=new, sigma2=sigma**2)
+    return world.replace(beta_hat=[slope + x @ old / (x @ x)])
+
+
 @st.composite
 def small_problems(draw: st.DrawFn) -> tuple[Any, ...]:
     design = draw(designs.small_designs())
@@ -126,6 +140,7 @@ def small_problems(draw: st.DrawFn) -> tuple[Any, ...]:
 
 
 claim.example("Two points, an intercept alone, mean 0, and noise of ±1.", every_noise)
+claim.derive("A line through the origin, at any three inputs, with noise of any law.", any_line)
 claim.exact(
     "A line through four points of a parabola, with skewed noise.",
     lambda: every_noise([[1, 0], [1, 1], [1, 2], [1, 3]], mean=[0, 1, 4, 9], noise=designs.SKEWED),

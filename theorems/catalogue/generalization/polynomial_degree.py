@@ -18,6 +18,9 @@ claim = th.Claim(
     "A higher degree never fits worse, and predicts better only if it removes enough bias",
     number="1.19",
     title_ja="多項式の次数と過学習",
+    theorem="""Enlarge a least-squares basis from p to q functions, at n fixed inputs with
+    independent noise of variance σ². The squared bias falls by some gain ≥ 0. The expected training
+    error falls by gain + σ²(q − p)/n, and the expected test error by gain − σ²(q − p)/n.""",
     idea="""Each further power of x removes some bias and fits one more direction of the noise. Both
     lower the training error. On fresh responses the second costs σ²/n, so the degree is worth
     raising only while the bias falls by more than that. For a noisy sine at 20 points, the best

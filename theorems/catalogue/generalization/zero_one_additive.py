@@ -14,6 +14,8 @@ claim = th.Fallacy(
     "0-1 loss is bias plus variance about the majority vote",
     truth="bias-variance",
     title_ja="0-1損失はバイアスとバリアンスの和である（誤り）",
+    theorem="""The bias–variance decomposition carries over to classification: the expected 0-1 loss
+    is the loss of the majority vote plus the chance of straying from that vote.""",
     idea="""Under squared loss every wobble of the prediction costs. Under 0-1 loss it depends on
     the aim: where most training sets give the wrong class, each one that strays from the majority
     is right. There variance lowers the error.""",

@@ -14,6 +14,8 @@ claim = th.Fallacy(
     "AIC stays unbiased for the subset that minimises it",
     truth="aic-unbiased",
     title_ja="AICは変数選択の後も不偏である（誤り）",
+    theorem="""AIC is an unbiased estimate of a model's deviance on fresh responses, so the lowest
+    AIC is an unbiased estimate for the subset that attains it.""",
     idea="""AIC charges 2 for each coefficient, which is right for a column named beforehand. A
     column that was picked because it fits has caught more of the noise than that, and AIC never
     charges for the search. Here the columns are orthonormal and σ = 1, so the best subset keeps

@@ -14,6 +14,8 @@ claim = th.Claim(
     "bridge-family",
     "Among bridge penalties, only L1 is both convex and sparse",
     title_ja="ブリッジ罰則の凸性とスパース性",
+    theorem="""The penalty |b|^γ is L1 at γ = 1 and ridge at γ = 2, and it is convex exactly when γ
+    ≥ 1. Its proximal map sends all small inputs to 0 if γ ≤ 1, and no input but 0 if γ > 1.""",
     idea="""The bridge penalty adds up each coefficient's size to the power γ, so one coordinate
     is enough to look at. Up to γ = 1 it has a corner at 0, which holds small inputs there. From
     γ = 1 on it is convex. Beyond 1 it is flat at 0, and any input moves the coefficient.""",

@@ -16,6 +16,9 @@ claim = th.Claim(
     "elastic-net-grouping",
     "The elastic net gives identical columns identical coefficients",
     title_ja="エラスティックネットのグループ効果",
+    theorem="""If two columns of the design are identical, every minimiser of least squares with an
+    elastic-net penalty gives them the same coefficient, provided that the ridge part has a positive
+    weight.""",
     idea="""Two identical columns can share their total coefficient in any way without changing the
     fit. Sharing it evenly never raises the L1 part of the penalty, and strictly lowers the ridge
     part. So any trace of ridge makes the shares equal.""",

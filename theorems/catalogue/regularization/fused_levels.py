@@ -16,6 +16,9 @@ claim = th.Claim(
     "fused-levels",
     "The fused penalty makes neighbours exactly equal, and in the end leaves each component's mean",
     title_ja="フューズド正則化による値の融合",
+    theorem="""Once the step is at least the total distance of the values from the means of their
+    connected components, the proximal map of the fused penalty gives every node the mean of its
+    component.""",
     idea="""The fused penalty is L1 on the differences along a graph's edges, so it makes
     differences exactly 0. Think of each edge as a pipe that can carry at most the step. Once the
     pipes can carry all that lies above the mean to where it is lacking, each connected piece of

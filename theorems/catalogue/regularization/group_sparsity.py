@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import theorems as th
 from impl.penalties import L1, Group
-from theorems import And, Eq, ForAll, Iff, Implies, Sum
+from theorems import And, Eq, ForAll, Implies, Sum
 from theorems.catalogue._shared.proximal import proximal_world
 from theorems.strategies import arrays, fractions
 from theorems.theory.penalties import Proximal
@@ -15,6 +15,9 @@ claim = th.Claim(
     "group-sparsity",
     "The group penalty keeps or zeroes each group whole",
     title_ja="グループ正則化のスパース性",
+    theorem="""For disjoint groups and a step s > 0, the proximal map of the group penalty sets each
+    group of length r ≤ s to 0. It multiplies any other group by 1 − s/r, which makes no new
+    zero.""",
     idea="""The length of a vector has a corner at 0 and nowhere else. So the group penalty does to
     each group's length what L1 does to a single coefficient: it takes off the step, and stops at 0.
     The direction within the group is left alone, so no member is dropped by itself.""",
@@ -41,7 +44,9 @@ disjoint = claim.assume("disjoint", once, "No coefficient is in two groups.")
 step = claim.assume("positive-step", s > 0, "The step is positive.")
 minimiser = proximal.assume_minimiser()
 member = Eq(M[k, j], 1)
-shrinks = And(Eq(r[k] * prox[j], (r[k] - s) * v[j]), Iff(Eq(prox[j], 0), Eq(v[j], 0)))
+was_zero, is_zero = Eq(v[j], 0), Eq(prox[j], 0)
+same_zeros = And(Implies(was_zero, is_zero), Implies(is_zero, was_zero))
+shrinks = And(Eq(r[k] * prox[j], (r[k] - s) * v[j]), same_zeros)
 zeroed = ForAll((k, j), Implies(And(member, r[k] <= s), Eq(prox[j], 0)))
 kept = ForAll((k, j), Implies(And(member, r[k] > s), shrinks))
 claim.conclude(zeroed, kept)
@@ -49,7 +54,8 @@ claim.conclude(zeroed, kept)
 # Proof
 proof = claim.proof()
 t = th.Variable("t")
-d = proof.let("d", s / th.Max(r[k], s), "the share that each group loses", at=k)
+lost = th.Cases((s / r[k], r[k] > th.Max(s, 0)), otherwise=1)
+d = proof.let("d", lost, "the share that each group loses", at=k)
 z = proof.let("z", v[j] - Sum(d[m] * M[m, j] * v[j], m), "the shrunken point", at=j)
 along = proof.let("A", Sum(M[k, j] ** 2 * v[j] * b[j], j), "v times b within a group", of=(b, k))
 squared = proof.step(
@@ -147,7 +153,7 @@ claim.search(
 )
 claim.counterexample(
     disjoint,
-    "The groups {1, 2} and {2, 3} share a coefficient. The second takes it to 0 with itself.",
+    "The groups {0, 1} and {1, 2} share a coefficient. The second takes it to 0 with itself.",
     shrunk,
     groups=[[0, 1], [1, 2]],
     v=[3, 1 / 2, 1 / 2],

@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+import sympy
 from numpy.typing import ArrayLike
 
 import theorems as th
@@ -16,6 +17,8 @@ claim = th.Claim(
     "inf-convolution",
     "L1 convolved with ridge is Huber's function",
     title_ja="極小畳み込み",
+    theorem="""For w ≥ 0, the least value of w‖a‖₁ + ‖β − a‖²/2 over all a is the sum of Huber's
+    function of the coefficients: βⱼ²/2 where |βⱼ| ≤ w, and w|βⱼ| − w²/2 elsewhere.""",
     idea="""A sum of penalties makes the coefficients pay all of them. An infimal convolution lets
     them split into parts, one for each penalty, in the cheapest way. Ridge is cheap for small
     values and L1 for large ones, so the result is a parabola near 0 and a straight line beyond.
@@ -72,8 +75,21 @@ def split(beta: ArrayLike, w: float, part: np.ndarray | None = None) -> th.World
     return th.World(p=len(beta), beta=beta, w=w, a=part, b=neighbours(part, 1 / 64, 1), Omega=value)
 
 
+def one_piece(beyond: bool) -> th.World:
+    """The rivals −t, 0 and t stand for every number, since t is any positive one."""
+    size, w, s, t = sympy.symbols("beta w s t", positive=True)
+    beta, w, part = (w + s, w, s) if beyond else (size, size + s, 0)
+    return th.World(p=1, beta=[beta], w=w, a=[part], b=[[-t], [0], [t]])
+
+
 two = {"beta": [1 / 2, 3], "w": 1}
 claim.example("At weight 1, ridge takes all of 1/2, and 1 out of 3.", split, **two)
+claim.derive("The parabola: β is below w, and ridge takes all of it.", one_piece, beyond=False)
+claim.derive(
+    "The line: β = w + s, and L1 takes s. The price w(2s + w)/2 is wβ − w²/2.",
+    one_piece,
+    beyond=True,
+)
 claim.search("Up to four coefficients, at any weight.", split, beta=POINTS, w=fractions(0, 3))
 claim.counterexample(cheapest, "Give everything to ridge.", split, **two, part=np.zeros(2))
 cheaper = Eq(Omega, Sum(th.Min(w * abs(beta[j]), beta[j] ** 2 / 2), j))

@@ -17,6 +17,8 @@ claim = th.Claim(
     "l1-envelope",
     "On the unit box, L1 is the largest convex function below L0",
     title_ja="L1 は単位箱の上で L0 の凸包絡",
+    theorem="""The L1 penalty is convex, and on the box where no coordinate is beyond ±1 it is at
+    most L0. Every function that is convex and at most L0 on that box is at most L1 there.""",
     idea="""L1 and L0 agree wherever every coordinate is −1, 0 or 1. Any other point of the box lies
     between two points with one fractional coordinate fewer, and L1 is linear between them. So a
     convex function that rises above L1 somewhere does so at one of those two as well, and in the

@@ -12,6 +12,8 @@ claim = th.Fallacy(
     "L1 is the largest convex function below L0 on the whole space",
     truth="l1-envelope",
     title_ja="L1 は全空間で L0 の凸包絡、という誤り",
+    theorem="""L1 is the convex envelope of L0, so the L1 penalty of a vector is never more than its
+    number of non-zero coefficients.""",
     idea="""Outside the unit box, L1 is not even below L0. On a box of radius r the envelope is L1
     divided by r, so on the whole space it is 0. The lasso stands in for subset selection only once
     the coefficients have a scale.""",

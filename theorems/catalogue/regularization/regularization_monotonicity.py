@@ -1,6 +1,7 @@
 from functools import partial
 
 import numpy as np
+import sympy
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
@@ -18,6 +19,9 @@ claim = th.Claim(
     "A larger penalty weight never gives a more complex model or a better fit",
     number="1.21",
     title_ja="正則化の単調性",
+    theorem="""Let 0 < λ < μ, and take a global minimiser of the penalised empirical risk at each
+    weight. No predictor with at most the penalty of the fit at λ has a smaller empirical risk. The
+    fit at μ has no larger a penalty, and no smaller an empirical risk.""",
     idea="""The weight λ is a price on complexity. Raise the price, and the best buy is never more
     complex and never fits the sample better. And nothing as simple as the best buy fits better
     than it does. This needs exact minimisers, but neither convexity nor uniqueness.""",
@@ -100,9 +104,20 @@ def ridge_path(rng: np.random.Generator, size: int) -> th.World:
     )
 
 
+def switch() -> th.World:
+    lam, a, b, d = sympy.symbols("lambda a b d", positive=True)
+    world = th.World(F=[0, 1], R_hat=[0, (lam + a) * d], Omega=[d, 0], f_lam=0, f_mu=1)
+    return world.replace(lam=lam, mu=lam + a + b)
+
+
 three = {"points": [(0, 3), (1, 1), (3, 0)], "lam": 1 / 4, "mu": 1}
 claim.example(
     "Three predictors, with (error, penalty) of (0, 3), (1, 1) and (3, 0).", menu, **three
+)
+claim.derive(
+    """One predictor fits exactly and has the penalty d; the other has no penalty. They tie at the
+    weight λ + a, which lies between λ and μ.""",
+    switch,
 )
 claim.search(
     "Any menu of up to six predictors, ties included.",

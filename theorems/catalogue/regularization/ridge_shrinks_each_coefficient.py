@@ -11,6 +11,8 @@ claim = th.Fallacy(
     "Every ridge coefficient shrinks as λ grows",
     truth="ridge-variance",
     title_ja="リッジ回帰の係数はどれも縮む、という誤り",
+    theorem="""Ridge shrinks the coefficients towards 0: raise the penalty weight, and none of them
+    grows in size.""",
     idea="""Ridge shrinks the vector as a whole, and each of its components along the singular
     directions. A single coefficient mixes directions that shrink at different rates. With
     correlated columns it can grow, or change its sign.""",

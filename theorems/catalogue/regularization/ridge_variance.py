@@ -2,8 +2,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import sympy
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
+from sympy.stats.rv import RandomSymbol
 
 import impl
 import theorems as th
@@ -16,6 +18,10 @@ claim = th.Claim(
     "ridge-variance",
     "Ridge trades variance for bias, and a little of it beats least squares",
     title_ja="リッジ回帰のバイアスとバリアンス",
+    theorem="""In a correct linear model of full rank with white noise, along a direction with
+    squared singular value d and true coefficient θ, ridge has the squared bias (nλθ/(d + nλ))² and
+    the variance σ²d/(d + nλ)². It has a smaller mean squared error than least squares whenever λ >
+    0 and nλ‖β‖² ≤ 2σ².""",
     idea="""Along each singular direction of the design, ridge multiplies the least-squares
     coefficient by a factor below 1. Near λ = 0 the variance falls in proportion to λ, while the
     squared bias grows only like λ². So a small enough penalty always pays.""",
@@ -255,6 +261,14 @@ def correlated(rng: np.random.Generator, size: int) -> th.World:
     return regression(None, X, [1 / 2, -1], eps, sigma2=1, lam=1 / 8, mu=1, fit=impl.ridge)
 
 
+def one_direction() -> th.World:
+    d, beta, lam, rise, s = sympy.symbols("d beta lambda delta s", positive=True)
+    x, eps = sympy.sqrt(d / 2), [RandomSymbol("e0"), RandomSymbol("e1")]
+    world = th.World(n=2, p=1, X=[[x], [x]], V=[[1]], d=[d], beta=[beta], eps=eps)
+    world = world.replace(sigma2=lam * beta**2 + s, lam=lam, mu=lam + rise)
+    return world.replace(beta_hat=lambda w: [(d * beta + x * sum(eps)) / (d + 2 * w)])
+
+
 @st.composite
 def small_problems(draw: st.DrawFn) -> tuple[Any, ...]:
     X = draw(small_designs())
@@ -268,6 +282,11 @@ def small_problems(draw: st.DrawFn) -> tuple[Any, ...]:
 claim.example(
     "The mean of two points, with β = 1 and noise of ±1. At λ = 1 ridge halves it.",
     against_closed_form,
+)
+claim.derive(
+    """One feature at two points, with noise of any law. Its variance is written σ² = λβ² + s, so
+    that λ is small enough for ridge to win.""",
+    one_direction,
 )
 claim.exact(
     "A parabola through four points, with skewed noise.",

@@ -13,6 +13,8 @@ claim = th.Fallacy(
     "The training error never falls as SCAD's threshold grows",
     truth="regularization-monotonicity",
     title_ja="SCAD のしきい値について訓練誤差は単調、という誤り",
+    theorem="""SCAD's threshold is a penalty weight like any other: raise it, and the training error
+    of the global minimiser cannot fall.""",
     idea="""The monotonicity theorem is about a weight that multiplies one fixed penalty. SCAD's
     threshold also changes the penalty's shape. A larger one can push a coefficient into the
     curved piece, and the others then make up for it so well that the fit improves.""",

@@ -14,6 +14,8 @@ claim = th.Claim(
     "scad-threshold",
     "SCAD's thresholding rule is the global minimiser, and leaves large values unshrunk",
     title_ja="SCAD のしきい値関数",
+    theorem="""For a threshold t > 0 and a step 0 ≤ s < a − 1, SCAD's three-piece rule gives the one
+    global minimiser of (b − v)²/2 + s·SCAD(|b|). It leaves every v with |v| ≥ at unchanged.""",
     idea="""SCAD starts like L1, so small values become exactly 0. Then its slope fades to nothing,
     so large values are left alone. It bends downwards, but at step 1 and a > 2 less than the
     squared error bends upwards. Their sum is then convex, and its stationary point is the global

@@ -14,6 +14,8 @@ claim = th.Claim(
     "soft-threshold",
     "The proximal map of L1 is soft thresholding, which gives exact zeros",
     title_ja="軟しきい値作用素",
+    theorem="""For s ≥ 0, the one minimiser of ‖b − v‖²/2 + s‖b‖₁ moves each entry of v by s towards
+    0, and no further. So an entry becomes 0 exactly when its size is at most s.""",
     idea="""The absolute value pulls towards 0 with the same force however close a coefficient
     already is. The squared error pulls back with a force that grows with the distance. So large
     values move by exactly the step, and small ones land on 0 and stay there.""",

@@ -11,6 +11,9 @@ claim = th.Claim(
     "trace-norm-rank",
     "The trace norm soft-thresholds singular values, so those at most the step vanish",
     title_ja="トレースノルム正則化と低ランク性",
+    theorem="""For s ≥ 0, the one minimiser of ‖B − A‖²/2 plus s times the trace norm of B keeps the
+    singular vectors of A and lowers each singular value by s, stopping at 0. Its rank is the number
+    of singular values above s.""",
     idea="""The trace norm is L1 on a matrix's singular values. Its proximal map keeps the singular
     directions and takes the step off each singular value, stopping at 0. Where L1 leaves few
     non-zero entries, the trace norm leaves few directions.""",
