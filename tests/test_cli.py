@@ -18,6 +18,7 @@ def without_times(value):
             k: without_times(v) for k, v in value.items() if k not in ("seconds", "environment")
         }
     return list(map(without_times, value)) if isinstance(value, list) else value
+FALSE_WITH_A_MODEL = str(Path(__file__).parent / "released/programs" / Path(FALSE).name)
 
 
 def python(*arguments, cwd, **environment):
@@ -68,6 +69,8 @@ def test_a_true_claim_in_a_file(cli):
 def test_a_false_claim_is_found_and_shrunk(cli):
     status, out, _ = cli("verify", FALSE)
     assert status == 1
+    assert "statement: refuted" in out and "On 2 outcomes" in out and "th.World(" in out
+    _, out, _ = cli("verify", FALSE_WITH_A_MODEL)
     assert "values=[0.0, 0.0, 1.0], guess=0.0" in out
     assert "4/9 against 1/3" in out
     assert "Reproduce with: theorems verify " in out
@@ -167,10 +170,10 @@ def test_one_seed_gives_one_file_across_processes_jobs_and_company(tmp_path):
 
 def test_pytest_runs_each_check_as_an_item(tmp_path):
     (tmp_path / "test_mine.py").write_text(
-        f"import theorems\ntest_mine = theorems.as_tests({TRUE!r}, {FALSE!r})"
+        f"import theorems\ntest_mine = theorems.as_tests({TRUE!r}, {FALSE_WITH_A_MODEL!r})"
     )
     result = python("-m", "pytest", "-n", "2", "--junitxml", "junit.xml", cwd=tmp_path)
-    assert "2 failed, 6 passed" in result.stdout
+    assert "3 failed, 7 passed" in result.stdout
     assert "Smallest failing instance: values=[0.0, 0.0, 1.0]" in result.stdout
     assert "Reproduce with: theorems verify" in result.stdout
     assert "mean-beats-any-guess:without-blind-guess" in (tmp_path / "junit.xml").read_text("utf-8")

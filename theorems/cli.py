@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from theorems import catalogue
+from theorems.report.languages import speaking
 from theorems.support import output
 from theorems.support.errors import UsageError
 from theorems.support.shadowing import PACKAGES, check_not_hidden
@@ -38,6 +39,11 @@ class Effort(StrEnum):
     quick = "quick"
     normal = "normal"
     thorough = "thorough"
+
+
+class Lang(StrEnum):
+    en = "en"
+    ja = "ja"
 
 
 class Task(StrEnum):
@@ -66,12 +72,32 @@ JsonPath = Annotated[
     Path | None, typer.Option("--json", metavar="PATH", help="Save the result here as JSON.")
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
+LangOption = Annotated[Lang, typer.Option(help="English, or model-translated Japanese.")]
 
 
 @app.command("list")
-def list_claims() -> None:
-    """List the catalogue's claims."""
-    entries = catalogue.entries().values()
+def list_claims(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[WORD]...", help="Only claims with these words, in English or Japanese."
+        ),
+    ] = None,
+) -> None:
+    """List the catalogue's claims, or search them by title, number, idea and glossary term."""
+    entries = list(catalogue.entries().values())
+    if query := " ".join(words or []):
+        from theorems.report.finding import matches
+
+        found = {
+            id
+            for e in entries
+            if matches(query, e)
+            for id in (e.id, e.number == query and catalogue.in_full(e.id))
+        }
+        if not (entries := [entry for entry in entries if entry.id in found]):
+            typer.echo(f"No claim has {query!r}.", err=True)
+            raise typer.Exit(1)
     width = max(len(entry.id) for entry in entries)
     for topic in dict.fromkeys(entry.topic for entry in entries):
         typer.secho(topic, bold=True)
@@ -88,22 +114,27 @@ def show(
     drop: Annotated[
         str | None, typer.Option(metavar="ASSUMPTION", help="Show what goes wrong without it.")
     ] = None,
+    lang: LangOption = Lang.en,
 ) -> None:
     """Print a claim's statement, a worked example and its proof."""
     from theorems.report import terminal
+    from theorems.report.translating import translated
 
     run = _verified([claim], 0, Effort.quick, 1, None)
-    assumptions = {a.name: (result, a) for result in run.claims for a in result.assumptions}
+    with speaking(lang):
+        results = list(map(translated, run.claims))
+    assumptions = {a.name: (result, a) for result in results for a in result.assumptions}
     if drop is not None and drop not in assumptions:
         raise UsageError(
             f"{claim} has no assumption {drop!r}. It has: {', '.join(assumptions) or 'none'}."
         )
-    views = (
-        [terminal.dropped_view(*assumptions[drop])]
-        if drop
-        else map(terminal.claim_view, run.claims)
-    )
-    terminal.show(*views)
+    with speaking(lang):
+        views = (
+            [terminal.dropped_view(*assumptions[drop])]
+            if drop
+            else map(terminal.claim_view, results)
+        )
+        terminal.show(*views)
     raise typer.Exit(not run.ok)
 
 
@@ -164,6 +195,7 @@ def report(
     jobs: Jobs = 1,
     cluster: Cluster = None,
     json: JsonPath = None,
+    lang: LangOption = Lang.en,
 ) -> None:
     """Check claims, and write the report."""
     from theorems.records import saved
@@ -177,38 +209,51 @@ def report(
     output.check_folder(out)
     if json:
         output.check_file(json)
-    run = (
-        saved.load(saved_run) if saved_run else _verified(claims or [], seed, effort, jobs, cluster)
-    )
+        site.check_free(json, out)
+    if saved_run:
+        run = saved.load(saved_run)
+    else:
+        run = _verified(claims or [], seed, effort, jobs, cluster, all_exercises=True)
     typer.echo(run)
     _save(run, json)
+    if any(claim.id.lower() == "audit" for claim in run.claims) and (out / "audit.json").exists():
+        raise UsageError(
+            f"The page of the claim audit would replace the audit in {out}. Choose another --out."
+        )
     with progress_bar("Writing pages") as progress:
-        output.write_files(out, site.build(run, progress))
+        output.write_files(out, site.build(run, progress, lang=lang))
     typer.echo(f"Open {out / 'index.html'}")
     raise typer.Exit(not run.ok)
 
 
 @app.command()
 def exercise(
-    claim: Annotated[
-        str, typer.Argument(metavar="CLAIM", help="A headline theorem's id or number.")
-    ],
+    claim: OneClaim,
     seed: Seed = 0,
     solution: Annotated[bool, typer.Option("--solution", help="Work it out exactly.")] = False,
+    lang: LangOption = Lang.en,
 ) -> None:
-    """Set two small problems: compute a quantity, and find the assumption that fails."""
-    from theorems.claims.builder import frozen
+    """Set small problems: compute both sides, find the assumption that fails, spot the slip."""
     from theorems.evidence.mean import check_seed
     from theorems.report import terminal
+    from theorems.report.translating import translated
+    from theorems.running.assemble import stated
     from theorems.running.exercises import exercises_for
+    from theorems.running.loading import resolve
 
     check_seed(seed)
-    found = frozen(catalogue.get(claim))
-    terminal.show(
-        terminal.exercises_view(
-            f"{found.title} (seed {seed})", exercises_for(found, seed), solved=solution
-        )
-    )
+    for view in resolve([claim]):
+        sheet = stated(view)
+        sheet.exercises = exercises_for(view, seed)
+        if not sheet.exercises:
+            why = (
+                "it is a fallacy"
+                if view.fallacy
+                else "no instance of it is small enough to work by hand"
+            )
+            raise UsageError(f"{view.id} has no exercises: {why}.")
+        with speaking(lang):
+            terminal.show(terminal.exercises_view(translated(sheet), seed, solved=solution))
 
 
 @app.command()
@@ -321,13 +366,19 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int, str], None]]:
 
 
 def _verified(
-    claims: list[str], seed: int, effort: Effort, jobs: int, cluster: str | None
+    claims: list[str],
+    seed: int,
+    effort: Effort,
+    jobs: int,
+    cluster: str | None,
+    *,
+    all_exercises: bool = False,
 ) -> "Run":
     from theorems.running import runner
     from theorems.running.settings import checked_settings
 
     settings = checked_settings(seed, effort.value)  # type: ignore[arg-type]
-    settings = replace(settings, announce=True)
+    settings = replace(settings, announce=True, all_exercises=all_exercises)
     with progress_bar("Verifying") as progress:
         return runner.run(claims, settings, jobs=jobs, cluster=cluster, progress=progress)
 

@@ -61,7 +61,12 @@ def as_statement(formula):
 @pytest.mark.parametrize("name", [name for name in LAWS if not name.startswith("gaussian")])
 def test_the_refuter_finds_instances_and_no_counterexample(name):
     found = search(Statement((), (), LAWS[name].formula), generator(0), 5000)
-    assert found.outcome == "holds" or name == "normal-equations"
+    # The solver cannot confirm these for all vectors, so they are only tried at some.
+    assert found.outcome == "holds" or name in (
+        "normal-equations",
+        "full-rank",
+        "positive-definite",
+    )
     assert found.outcome != "refuted" and found.cases
 
 

@@ -424,4 +424,4 @@ def test_its_twin_is_accepted(name, problem):
 def test_one_step_leaves_nothing_to_the_next(problem):
     # Both are spelt n.0 in the normal form, but only one is positive.
     assert problem(th.Size("n") > 0) is None
-    assert problem(th.Real("n", fixed=True) > 0) == "it remains to show that 0 > −n"
+    assert problem(th.Real("n", fixed=True) > 0) == "it remains to show that n > 0"

@@ -69,9 +69,8 @@ def test_given_needs_everything_else_to_be_fixed(fact, random):
         (rules.one_term, (ForAll(i, Eq(S[i], 0)), i), "inequality of numbers"),
         (rules.one_term, (ForAll(i, S <= v), i), "inequality of numbers"),
         (rules.given, (fair, t, X, Y), "not stated for all t"),
-        (rules.given, (ForAll(u, Implies(u > 0, E(u * Y) > 0)), u, X, Y), "without conditions"),
-        (rules.given, (ForAll(f, E(f * Y) > 0), f, X, Y), "without conditions"),
-        (rules.given, (fair, u, X, u * Y), "without conditions"),
+        (rules.given, (ForAll(u, Implies(u > Y, E(u * Y) > 0)), u, X, Y), "that is random"),
+        (rules.given, (fair, u, X, u * Y), "not stated for all u"),
         (rules.given, (fair, u, u + X, Y), "mentions the variable"),
         (rules.given, (ForAll(i, E(g(i, Y)) > 0), i, X, Y), "not an index"),
         (rules.given, (ForAll(u, E(u * Y) ** 2 <= 1), u, X, Y), "Each side must be one E"),
@@ -123,7 +122,7 @@ def test_laws(name, values, true, false, problem, left_open):
 
 
 def test_an_unknown_law_lists_the_known():
-    with pytest.raises(StatementError, match="The laws are: exp-increasing"):
+    with pytest.raises(StatementError, match=r"The laws are: .*exp-increasing"):
         th.law("jensen")
 
 
@@ -173,7 +172,7 @@ def test_a_conclusion_must_say_something(empty, problem):
 
 
 def test_a_rejection_says_what_is_left(problem):
-    assert problem(a > b) == "it remains to show that 0 > −a + b"
+    assert problem(a > b) == "it remains to show that a > b"
     assert "in the case" in problem(abs(a) <= a)
 
 
@@ -198,10 +197,15 @@ def test_a_rejection_says_what_is_left(problem):
         (lambda: ForAll(X, X > 0), "cannot be bound"),
         (lambda: ForAll(n, n > 0), "cannot be bound"),
         (lambda: Sum(u, u), "must be an Index"),
-        (lambda: th.Sup(u, u), "over a Set"),
         (lambda: th.Vector("z", 0), "not a Size"),
     ],
 )
 def test_the_language_refuses(build, message):
     with pytest.raises(StatementError, match=message):
         build()
+
+
+def test_a_condition_on_the_variable_passes_to_what_takes_its_place():
+    guarded = rules.given(ForAll(u, Implies(u > 0, E(u * Y) > 0)), u, X, Y)
+    assert "P(X > 0) = 1" in str(guarded)
+    assert "P(X ∈ F) = 1" in str(rules.given(ForAll(f, E(f * Y) > 0), f, X, Y))

@@ -16,9 +16,9 @@ def coin(low=0, **values):
 
 
 def squares(name="squares", prove=True, example=True):
-    """0 ≤ X ≤ 1 gives E X² ≤ E X."""
+    """0 ≤ X ≤ 1 gives E X² ≤ E X. Without an example, the assumption is made impossible."""
     claim = th.Claim(name)
-    bounded = claim.assume("bounded", th.And(X >= 0, X <= 1))
+    bounded = claim.assume("bounded", th.And(X >= 0, X <= (1 if example else -1)))
     claim.conclude(E(X**2) <= E(X))
     if prove:
         proof = claim.proof()
@@ -79,10 +79,12 @@ def test_a_trusted_fact_is_never_proved_and_is_evaluated(fact, verdict):
 
 @pytest.mark.parametrize(
     ("options", "verdict"),
-    [({}, "proved"), ({"prove": False}, "supported"), ({"example": False}, "inconclusive")],
+    [({}, "proved"), ({"prove": False}, "supported"), (None, "inconclusive")],
 )
 def test_a_claim_is_no_better_than_its_lemma(options, verdict):
-    lemma, _ = squares("lemma", **options)
+    lemma, _ = squares("lemma", **options or {})
+    if options is None:
+        lemma.near_miss(E(X**2) <= 1, "This one is true.", coin)
     claim, bounded = squares(prove=False)
     proof = claim.proof()
     proof.qed("That is it.", proof.lemma(lemma, "Known.", bounded))
@@ -125,7 +127,8 @@ def test_a_crash_is_an_error_and_the_other_checks_run():
     claim.exact("Crashes.", lambda: 1 / 0)
     claim.exact("Works.", coin)
     result = result_of(claim)
-    assert [check.outcome for check in result.checks] == ["holds", "holds", "error", "holds"]
+    own = [check.outcome for check in result.checks if not check.automatic]
+    assert own == ["holds", "holds", "error", "holds"]
     assert "ZeroDivisionError" in result["exact"].message
 
 
@@ -143,7 +146,9 @@ def test_a_check_that_could_not_fail_does_not_hold(conclusion):
     claim.conclude(conclusion)
     claim.exact("A coin.", coin)
     claim.search("Coins.", coin, low=st.integers(0, 1))
-    assert [check.outcome for check in result_of(claim).checks] == ["inconclusive"] * 2
+    own = [check.outcome for check in result_of(claim).checks if not check.automatic]
+    # The second conclusion is false on the coin, and exact arithmetic sees that.
+    assert own == ["refuted" if conclusion.op.name == "eq" else "inconclusive"] * 2
 
 
 def test_a_remark_takes_only_the_notation_that_it_uses():

@@ -38,7 +38,7 @@ def noted(rng, size, fails=0):
     if rng.random() < fails:
         raise RuntimeError(f"Bad draw {rng.random()}")
     return th.World(X=rng.uniform(size=size))
-X = th.Real("X")
+X = th.Real("X", computed="a uniform generator")
 claim = th.Claim("uniform-mean")
 claim.conclude(th.And(th.Eq(2 * th.E(X), 1), X <= 1))
 claim.simulate("Sound.", noted, resolution=0.1, chunk=64)
@@ -98,7 +98,7 @@ def test_a_spread_simulation_fails_as_it_does_in_one_job(tmp_path, monkeypatch):
     fails = "claim.simulate('Fails.', lambda *a: noted(*a, 0.1), resolution=0.1, chunk=64)"
     (tmp_path / "mine.py").write_text("import theorems as th" + NOTES_ITS_PROCESSES + fails)
     alone = theorems.verify(tmp_path / "mine.py")
-    assert "Bad draw" in alone.claims[0].checks[-1].message
+    assert "Bad draw" in alone.claims[0].checks[-2].message
     assert results(theorems.verify(tmp_path / "mine.py", jobs=2)) == results(alone)
 
 

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from theorems.claims.view import ClaimView
 
 _FOLDER = Path(__file__).parent
+HEADLINES = (
+    *("erm-bound", "bias-variance", "optimism"),
+    *("regularization-monotonicity", "selection-bias", "cv-unbiasedness"),
+)
 
 
 class Entry(NamedTuple):

@@ -4,24 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
 
 import numpy as np
 from flint import fmpq
 
-from theorems.evidence.axes import TOP
+from theorems.evidence import tabulating
 from theorems.evidence.balls import as_floats
-from theorems.evidence.evaluate import Evaluator, Look
+from theorems.evidence.evaluate import Evaluator
 from theorems.evidence.instances import Finding
-from theorems.evidence.numbers import Array
 from theorems.evidence.readings import comparisons, holds, readings
-from theorems.evidence.recording import as_float, math_of, plainly, quantity, shown
+from theorems.evidence.recording import as_float, math_of, quantity, shown
 from theorems.evidence.subject import Subject
 from theorems.evidence.world import Written
 from theorems.language import operators as ops
 from theorems.language.substitution import substitute, walk
 from theorems.language.symbols import free_symbols
-from theorems.language.terms import Formula, Number, Symbol, Term, make
+from theorems.language.terms import Formula, Number, Symbol, make
 from theorems.records.quantities import Listing, Quantity, is_cut, written
 from theorems.records.run import Comparison, Instance, Value
 from theorems.support.errors import WorldError
@@ -145,15 +143,17 @@ def _recorded(symbol: Symbol, quantities: Sequence[Quantity], evaluator: Evaluat
 
 def _value(symbol: Symbol, subject: Subject, evaluator: Evaluator, count: int) -> Value | None:
     if isinstance(made := evaluator.world.values.get(symbol.name), Written):
-        arguments, _, body = made.source.removeprefix("lambda ").partition(": ")
-        return _recorded(symbol, [f"({arguments} ↦ {body.replace('np.', '')})"], evaluator)
+        shown_as = made.formulas if symbol.role == "set" else tabulating.of_written(made)
+        return _recorded(symbol, shown_as[:count], evaluator)
     try:
         if symbol.role == "set":
             members = evaluator.settled(lambda look: look.members(symbol).array)
             listed = Listing(tuple(map(quantity, members[:12])), "set", len(members) > 12)
             return _recorded(symbol, [listed], evaluator)
         if symbol.role == "function":
-            return _function_value(symbol, subject, evaluator, count)
+            is_small = evaluator.outcomes == count
+            tables = tabulating.where_used(symbol, subject.statement, evaluator) if is_small else []
+            return _recorded(symbol, tables, evaluator) if tables else None
         array = evaluator.term(symbol)
     except WorldError:
         return None
@@ -169,32 +169,3 @@ def _value(symbol: Symbol, subject: Subject, evaluator: Evaluator, count: int) -
         value.all_entries = list(map(quantity, array[0]))
         value.entries = list(map(written, value.all_entries))
     return value
-
-
-def _function_value(
-    symbol: Symbol, subject: Subject, evaluator: Evaluator, count: int
-) -> Value | None:
-    """A function of one variable, listed at the values that the variable runs over."""
-    for node, bound in (pair for formula in subject.statement.formulas for pair in walk(formula)):
-        if (
-            node.op is ops.CALL
-            and node.args[0] == symbol
-            and len(node.args) == 2
-            and node.args[1] in bound
-        ):
-            choices, table = evaluator.settled(partial(_tabulated, node))
-            if table.ndim == 2 and len(table) == len(choices) <= 8:
-                return _recorded(
-                    symbol, [_pairs(choices, row) for row in table.T[:count]], evaluator
-                )
-    return None
-
-
-def _tabulated(call: Term, look: Look) -> tuple[Array, Array]:
-    choices = look.choices(call.args[1])
-    return choices.array, look.term(call, TOP.binding({call.args[1]: choices})).array
-
-
-def _pairs(arguments: Array, values: Array) -> Listing:
-    pairs = zip(map(plainly, arguments), map(quantity, values), strict=True)
-    return Listing(tuple(Listing(pair, "pair") for pair in pairs), "function")

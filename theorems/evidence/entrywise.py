@@ -27,7 +27,9 @@ class Entrywise(Numbers):
         self._remaining -= math.prod(np.broadcast_shapes(*map(np.shape, arrays)))
         if self._remaining < 0:
             raise NotEvaluable(f"This is too large for {self._library}. Take smaller sizes.")
-        return np.frompyfunc(function, len(arrays), 1)(*arrays)
+        # The libraries' own floats may leave a flag behind, which NumPy would report as its own.
+        with np.errstate(invalid="ignore"):
+            return np.frompyfunc(function, len(arrays), 1)(*arrays)
 
     def _values(self, function: Callable[..., Any], *values: Value) -> Value:
         return Value(self._each(function, *(value.array for value in values)))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +31,8 @@ from theorems.records.quantities import written
 from theorems.records.run import Comparison, Place
 from theorems.support.errors import Undecided, WorldError
 
+#: So many of the values that "for some" has tried are shown.
+_MAX_WITNESSES = 3
 SIGNS = {ops.EQ: "=", ops.NE: "≠", ops.LE: "≤", ops.LT: "<", ops.GE: "≥", ops.GT: ">"}
 
 
@@ -143,7 +146,32 @@ class Reading:
             quantities=quantities,
             at=where,
             listed=self.degree in (TRUE_AS_LISTED, FALSE_AS_LISTED),
+            inner=self._inner(pick) if failing.any() and self.formula.op.sort == "logic" else [],
         )
+
+    def _inner(self, pick: Callable[[Array, int], Array]) -> list[Comparison]:
+        """The comparisons within it, in the case that `pick` takes."""
+        here = {
+            variable: value.map(
+                lambda array, v=variable: np.asarray(pick(array, len(v.shape)))[None]
+            )
+            for variable, value in self.scope.bound.items()
+        }
+        cases = [(part, here) for part in self.formula.args if part.op.is_formula]
+        if self.formula.op is ops.EXISTS:
+            variable, body = self.formula.args
+            tried = self.look.choices(variable)
+            cases = [
+                (body, here | {variable: tried.map(lambda array, k=k: array[k : k + 1])})
+                for k in range(min(len(tried.array), _MAX_WITNESSES))
+            ]
+        found = []
+        with suppress(WorldError), self.look.numbers.active(), np.errstate(all="ignore"):
+            for part, values in cases:
+                inner = _read(part, self.look, Scope(values), np.full(1, TRUE), True)
+                seen = [reading.comparison() for reading in inner if reading.applies.any()]
+                found += [c for c in seen if not c.holds][:1] or seen
+        return found
 
 
 def _fits(array: Array, rank: int, score: Array) -> bool:

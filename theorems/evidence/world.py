@@ -19,8 +19,9 @@ DEFAULT_TOLERANCE = 1e-10
 class Written:
     """A function or a test of membership that the refuter made, with its source for a reader."""
 
-    def __init__(self, source: str) -> None:
-        self.source = source
+    def __init__(self, source: str, formulas: list[str]) -> None:
+        #: `formulas` are its values as a book writes them: one, or one for each outcome.
+        self.source, self.formulas = source, formulas
 
     def __call__(self, *arguments: np.ndarray) -> Any:
         # The refuter writes it of numbers and fixed letters alone.

@@ -191,6 +191,7 @@ class Case:
             return _cases_of(source) or None
         match source.proposition if source in self.facts else None:
             case Junction(False, parts):
+                spend(len(self.facts) + len(parts))
                 known = {fact.proposition for fact in self.facts}
                 return [part for part in parts if negate(part) not in known]
             case Literal("≠", left, right):

@@ -51,6 +51,8 @@ class Comparison(Struct):
     at: list[Place] = []
     #: Whether that is known only at the values that the world lists for a variable.
     listed: bool = False
+    #: Where it is "for some", "or" or the like, and fails: the comparisons within it.
+    inner: list[Comparison] = []
 
 
 class Value(Struct):
@@ -186,6 +188,8 @@ class Notation(Struct):
     definition: Math | None = None
     #: The program or experiment whose output it is.
     computed: str = ""
+    #: Where its values lie, unless they are any numbers.
+    domain: Math | None = None
 
 
 class AssumptionRecord(Struct):
@@ -195,6 +199,7 @@ class AssumptionRecord(Struct):
     no_counterexample: str | None
     #: What is known of its need, where the refuter found no counterexample either.
     need: str = ""
+    need_is_guess: bool = False
 
 
 class RemarkResult(Struct):
@@ -207,6 +212,8 @@ class RemarkResult(Struct):
     proof: list[ProofLine]
     supposes: list[Math] = []
     almost_surely: bool = False
+    fixed: list[Math] = []
+    random: list[Math] = []
 
 
 class Series(Struct):
@@ -242,12 +249,17 @@ class FigureRecord(Struct):
 
 
 class Exercise(Struct):
-    sort: Literal["compute", "diagnose"]
+    sort: Literal["compute", "diagnose", "spot"]
     setting: str
     question: str
     answer: str
     working: list[Math]
     instance: Instance
+    #: Whether the problem gives the instance's own values, and not only the words of `setting`.
+    is_tabulated: bool = False
+    #: Lines of a proof, one of them spoiled, and the notation that they use.
+    steps: list[Math] = []
+    notation: list[Math] = []
 
 
 class LemmaUse(Struct):
@@ -283,6 +295,13 @@ class ClaimResult(Struct, kw_only=True):
     notation: list[Notation] = []
     assumptions: list[AssumptionRecord] = []
     conclusion: list[Math] = []
+    #: The part of the conclusion, counted from 0, that stands for the whole.
+    headline: int = 0
+    #: In a statement about chance, the symbols that are the same on every outcome, and the others.
+    fixed: list[Math] = []
+    random: list[Math] = []
+    #: The operators that its statements and proofs use, by name.
+    operators: list[str] = []
     #: Expectations that the proof supposes to exist, beyond those in the statement.
     supposes: list[Math] = []
     #: Whether the conclusion is random and rests on conditioning, so that it may fail on a null set.

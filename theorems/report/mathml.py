@@ -6,6 +6,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 from xml.etree.ElementTree import Element
@@ -80,6 +81,17 @@ def _on_the_line(element: Element) -> Iterator[Element]:
         yield from _on_the_line(child)
 
 
+def _styled(character: str, variant: str) -> str:
+    """Browsers ignore mathvariant, and want the letter that Unicode has in that style."""
+    style = variant.upper().replace("BOLD-", "BOLD ").replace("-ITALIC", " ITALIC")
+    letter = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(character, ""))
+    older = style.replace("FRAKTUR", "BLACK-LETTER")
+    for name in (f"MATHEMATICAL {style}", older, f"MATHEMATICAL {style.removesuffix(' ITALIC')}"):
+        with suppress(KeyError):
+            return unicodedata.lookup(f"{name} {letter}")
+    return character
+
+
 def _written(element: Element) -> str:
     tag = element.tag if element.tag in _TAGS else "mrow"
     text, children = html.unescape(element.text or ""), list(element)
@@ -103,10 +115,12 @@ def _written(element: Element) -> str:
             child.attrib.update({"stretchy": "false"} if child.get("fence") else {})
     if tag in ("mrow", "mtd"):
         _mark_signs(children)
-    if attributes.get("mathvariant") == "bold" and text.isdigit():
-        text = "".join(
-            unicodedata.lookup(f"MATHEMATICAL BOLD {unicodedata.name(digit)}") for digit in text
-        )
+    if (variant := attributes.get("mathvariant", "normal")) != "normal":
+        text = "".join(_styled(character, variant) for character in text)
+    if element.tag == "menclose":
+        attributes["class"] = "strike" if "strike" in element.get("notation", "") else "box"
+    if (tag, text) == ("mi", "~"):
+        tag, text = "mo", "∼"
     if tag == "mo" and attributes.get("fence"):
         attributes |= {"lspace": "0", "rspace": "0"}
     if tag == "mo" and text in ("⊤", "∞"):

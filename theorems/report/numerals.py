@@ -8,6 +8,7 @@ from typing import TypeAlias
 from markupsafe import Markup, escape
 
 from theorems.records.quantities import Listing, Quantity, Ratio, is_cut, joined, signed, written
+from theorems.report.languages import _
 
 _ROUNDING_ERROR = 1e-14
 
@@ -19,7 +20,7 @@ Medium: TypeAlias = Callable[[Quantity, Digits], str]
 
 def rounded(number: Quantity, dust: str = "≈0") -> str:
     if not isinstance(number, float):
-        return written(number)
+        return _("undefined") if number == "nan" else written(number)
     size = abs(number)
     if 0 < size < _ROUNDING_ERROR:
         return dust

@@ -23,8 +23,10 @@ from theorems.records.run import (
     RemarkResult,
 )
 from theorems.report import numerals, wording
+from theorems.report.languages import _, counted, spoken
 from theorems.report.numerals import in_text
 from theorems.report.plain import failure_text
+from theorems.report.signs import signs
 
 
 def show(*views: RenderableType) -> None:
@@ -68,24 +70,38 @@ def _explained(formulas: Iterable[Math], *notes: str) -> Text:
 
 def _statement(claim: ClaimResult | RemarkResult, assumptions: Iterable[AssumptionRecord]) -> Table:
     rows = [
-        ("Let", Text(f"{e.symbol.text}: {wording.meaning(e)}"))
+        (
+            _("Let"),
+            Text(
+                ": ".join(filter(None, [(e.domain or e.symbol).text, _flowing(wording.meaning(e))]))
+            ),
+        )
         for e in claim.notation
         if not e.definition
     ]
     rows += [
-        ("Define", _explained([e.definition], e.about)) for e in claim.notation if e.definition
+        (label, Text(", ".join(symbol.text for symbol in symbols)))
+        for label, symbols in ((_("Fixed:"), claim.fixed), (_("May be random:"), claim.random))
+        if symbols
     ]
     rows += [
-        ("Assume", _explained([a.formula], f"{a.name}: {a.text}".rstrip(": "))) for a in assumptions
+        (_("Define"), _explained([e.definition], e.about)) for e in claim.notation if e.definition
+    ]
+    rows += [
+        (_("Assume"), _explained([a.formula], f"{a.name}: {a.text}".rstrip(": ")))
+        for a in assumptions
     ]
     if claim.supposes:
         rows.append(
-            ("Suppose", _explained(claim.supposes, "The proof supposes that each of these exists."))
+            (
+                _("Suppose"),
+                _explained(claim.supposes, _("The proof supposes that each of these exists.")),
+            )
         )
     rows += [
         (
-            "Then",
-            _explained(claim.conclusion, "This holds with probability 1." * claim.almost_surely),
+            _("Then"),
+            _explained(claim.conclusion, _("This holds with probability 1.") * claim.almost_surely),
         )
     ]
     return _grid(
@@ -96,18 +112,32 @@ def _statement(claim: ClaimResult | RemarkResult, assumptions: Iterable[Assumpti
 def _line(line: ProofLine, example: CheckResult | None) -> tuple[str, Text]:
     grounds = wording.grounds(line)
     here = wording.on_example(line, example)
-    notes = [f"{line.reason} [{grounds}]" if grounds else line.reason, here and f"Here: {here}"]
+    notes = [
+        f"{line.reason} [{grounds}]" if grounds else line.reason,
+        here and _("Here: {values}", values=here),
+    ]
     if line.variables:
-        notes.insert(0, f"Take any {', '.join(variable.text for variable in line.variables)}.")
+        notes.insert(
+            0,
+            _(
+                "Take any {variables}.",
+                variables=", ".join(variable.text for variable in line.variables),
+            ),
+        )
     return f"{line.number}.{' │' * line.depth}", _explained(
-        line.formulas, *notes, f"REJECTED: {line.problem}. {line.advice}" if line.problem else ""
+        line.formulas,
+        *notes,
+        _("REJECTED: {problem}. {advice}", problem=line.problem, advice=line.advice)
+        if line.problem
+        else "",
     )
 
 
-def _comparisons(comparisons: Iterable[Comparison]) -> Table:
+def _comparisons(outer: list[Comparison]) -> Table:
+    comparisons = [c for whole in outer for c in (whole, *whole.inner)]
     return _grid(
         (
-            "holds" if c.holds else "fails",
+            "  " * (c not in outer) + (_("holds") if c.holds else _("fails")),
             _explained(filter(None, [c.formula, c.worked]), wording.values(c)),
         )
         for c in comparisons
@@ -118,7 +148,7 @@ def _instance(check: CheckResult) -> Iterator[RenderableType]:
     yield Text(_flowing(check.text))
     if check.estimates:
         yield _grid(
-            (e.outcome, _explained([e.formula], wording.interval(e))) for e in check.estimates
+            (_(e.outcome), _explained([e.formula], wording.interval(e))) for e in check.estimates
         )
     if check.instance:
         is_large = any(is_cut(value.quantities[0]) for value in check.instance.values)
@@ -127,7 +157,7 @@ def _instance(check: CheckResult) -> Iterator[RenderableType]:
         yield from _findings(check.instance)
     if check.derivation:
         given = Text("; ".join(line.text for line in check.derivation.given))
-        yield _grid([("With", given), ("SymPy finds", _explained(check.derivation.lines))])
+        yield _grid([(_("With"), given), (_("SymPy finds"), _explained(check.derivation.lines))])
     if check.listed:
         yield Text(wording.only_listed(check))
 
@@ -154,7 +184,7 @@ def _values(instance: Instance) -> Iterator[RenderableType]:
     yield Padding(Columns(given, padding=(0, 3)), (0, 2))
     for vectors in wording.long_vectors(instance):
         yield _table(
-            ["entry", *(v.symbol.text for v in vectors)],
+            [_("entry"), *(v.symbol.text for v in vectors)],
             _numbered(*(numerals.aligned(v.all_entries) for v in vectors), start=0),
         )
     if random:
@@ -162,34 +192,60 @@ def _values(instance: Instance) -> Iterator[RenderableType]:
         rows = _numbered(list(map(numerals.probability, instance.weights)), *columns, start=1)
         means = ["" if v.expectation is None else in_text(v.expectation) for v in random]
         if any(means):
-            rows.append(("", "expectation", *means))
-        yield _table(["outcome", "probability", *(v.symbol.text for v in random)], rows)
+            rows.append(("", _("expectation"), *means))
+        yield _table([_("outcome"), _("probability"), *(v.symbol.text for v in random)], rows)
         if instance.outcomes > len(instance.weights):
-            yield Text(f"  … and {instance.outcomes - len(instance.weights):,} more outcomes.")
+            yield Text(
+                "  "
+                + _(
+                    "… and {more}",
+                    more=counted(instance.outcomes - len(instance.weights), "more outcome"),
+                )
+            )
 
 
 def _title(claim: ClaimResult) -> Iterator[RenderableType]:
-    yield Text(("Fallacy: " if claim.fallacy else "") + claim.title, style="bold")
+    yield Text(wording.title(claim), style="bold")
     yield Text(" · ".join(filter(None, [claim.id, claim.number, claim.title_ja])))
+    if claim.in_full:
+        yield Text(
+            f"{_('This is a special case. The theorem in full:')} theorems show {claim.in_full}"
+        )
+    if spoken().code != "en":
+        yield Text(
+            _(
+                "This page is model-translated from English. What has no translation stays in English."
+            )
+        )
+
+
+def _signs(claim: ClaimResult) -> Iterator[RenderableType]:
+    if found := signs(claim):
+        yield _heading(_("How to read the notation"))
+        yield _grid((sample.text, Text(meaning)) for sample, meaning in found)
 
 
 def claim_view(claim: ClaimResult) -> Group:
     example = wording.worked_example(claim)
-    parts = [
-        *_title(claim),
-        Text(f"\n{claim.idea}" if claim.idea else "", end="\n" * bool(claim.idea)),
-    ]
+    parts = list(_title(claim))
+    if not claim.ok:
+        parts += [_heading(_("What went wrong")), Text(failure_text(claim))]
+    if claim.theorem:
+        formula = _explained(claim.conclusion[claim.headline : claim.headline + 1])
+        parts += [Text(f"\n{_flowing(claim.theorem)}"), Padding(formula, (0, 4))]
+    parts += [Text(f"\n{_flowing(claim.idea)}")] * bool(claim.idea)
     parts += [
-        _heading("The belief" if claim.fallacy else "Statement"),
+        _heading(_("The belief") if claim.fallacy else _("Statement")),
         _statement(claim, claim.assumptions),
+        *_signs(claim),
     ]
     for check in wording.refutations(claim) or filter(None, [example]):
-        parts += [_heading("Refutation" if claim.fallacy else "Example"), *_instance(check)]
+        parts += [_heading(_("Refutation") if claim.fallacy else _("Example")), *_instance(check)]
     for check in wording.derivations(claim):
-        parts += [_heading("Derivation"), *_instance(check)]
+        parts += [_heading(_("Derivation")), *_instance(check)]
     if claim.proof:
         title = wording.proof_words(claim.proof).capitalize()
-        title += " (not a whole proof)" * (claim.proof[-1].kind != "qed")
+        title += _(" (not a whole proof)") * (claim.proof[-1].kind != "qed")
         parts += [
             _heading(title),
             _grid(_line(line, example) for line in claim.proof),
@@ -198,24 +254,24 @@ def claim_view(claim: ClaimResult) -> Group:
         own = [
             assumption for assumption in remark.assumptions if assumption not in claim.assumptions
         ]
-        parts += [_heading(f"Also ({remark.verdict})"), Text(_flowing(remark.text))]
+        parts += [_heading(f"{_('Also')} ({_(remark.verdict)})"), Text(_flowing(remark.text))]
         parts.append(_statement(remark, own))
         if shown := wording.remark_example(claim, remark.name):
-            parts += [Text("\nExample: ", style="bold", end=""), *_instance(shown)]
+            parts += [Text(f"\n{_('Example.')} ", style="bold", end=""), *_instance(shown)]
+        for check in wording.derivations(claim, remark.name):
+            parts += [Text(f"\n{_('Derived by SymPy.')} ", style="bold", end=""), *_instance(check)]
     for cited in claim.cited:
-        parts += [_heading("Cited, not checked"), Text(_flowing(f"{cited.fact} ({cited.source})"))]
+        parts += [
+            _heading(_("Cited, not checked")),
+            Text(_flowing(f"{cited.fact} ({cited.source})")),
+        ]
     parts += [
-        _heading("Verdict"),
+        _heading(_("Verdict")),
         Text(f"{wording.verdict_words(claim)}: {wording.evidence(claim)}."),
     ]
-    parts.append(
-        Text(
-            claim.message if claim.ok else failure_text(claim),
-            end="\n" * bool(claim.message or not claim.ok),
-        )
-    )
+    parts += [Text(claim.message)] * bool(claim.message and claim.ok)
     if claim.truth:
-        parts.append(Text(f"What is true: theorems show {claim.truth}"))
+        parts.append(Text(f"{_('What is true')}: theorems show {claim.truth}"))
     return Group(*parts)
 
 
@@ -223,35 +279,54 @@ def dropped_view(claim: ClaimResult, assumption: AssumptionRecord) -> Group:
     checks = wording.counterexamples(claim, assumption.name)
     parts = [
         *_title(claim),
-        _heading(f"What if we drop {assumption.name}?"),
+        _heading(_("What if we drop {name}?", name=assumption.name)),
         _explained([assumption.formula], assumption.text),
     ]
     first = checks[0] if checks else None
     if line := wording.stopped_line(claim, assumption.name, first):
         parts += [
-            _heading("The step that stops working"),
+            _heading(_("The step that stops working")),
             _grid([_line(line, first)]),
         ]
     for check in checks:
         parts += [
-            _heading("Counterexample" if check.ok else f"Counterexample ({check.outcome})"),
+            _heading(_("Counterexample") + f" ({_(check.outcome)})" * (not check.ok)),
             *_instance(check),
         ]
     if not checks:
         parts += [
-            _heading("No counterexample"),
+            _heading(_("No counterexample")),
             Text(_flowing(wording.no_counterexample(assumption))),
         ]
     return Group(*parts)
 
 
-def exercises_view(title: str, exercises: list[Exercise], *, solved: bool) -> Group:
-    parts: list[RenderableType] = [Text(title, style="bold")]
-    for letter, exercise in zip("ab", exercises, strict=True):
-        parts += [Text(f"\n({letter}) {exercise.setting}"), Text(exercise.question, style="bold")]
+def exercises_view(claim: ClaimResult, seed: int, *, solved: bool) -> Group:
+    parts = [
+        *_title(claim),
+        _heading(_("Sheet {seed}", seed=seed)),
+        _statement(claim, claim.assumptions),
+    ]
+    parts += _signs(claim)
+    for number, exercise in enumerate(claim.exercises, 1):
+        parts += [_heading(_("Problem {number}", number=number)), *_problem(exercise)]
         if solved:
-            parts += [_heading("Solution"), *_values(exercise.instance)]
-            if exercise.working:
-                parts.append(Padding(_explained(exercise.working), (1, 2, 0, 2)))
-            parts += [*_findings(exercise.instance), Text(exercise.answer, style="bold")]
+            parts += [_heading(_("Solution")), Text(exercise.answer, style="bold")]
+            parts += (
+                [_explained(exercise.working)] if exercise.working else _values(exercise.instance)
+            )
+            parts += _findings(exercise.instance)
     return Group(*parts)
+
+
+def _problem(exercise: Exercise) -> Iterator[RenderableType]:
+    yield from _values(wording.without_answers(exercise.instance))
+    yield Text(exercise.question, style="bold")
+    asked = exercise.instance.conclusion if exercise.sort == "compute" else []
+    rows = [
+        ("", _explained([c.formula], _("at {place}", place=wording.where(c)) if c.at else ""))
+        for c in asked
+    ]
+    rows += [(_("Define"), _explained([line])) for line in exercise.notation]
+    rows += [(f"({k})", _explained([line])) for k, line in enumerate(exercise.steps, 1)]
+    yield from [_grid(rows)] if rows else []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 
 from markupsafe import Markup
@@ -24,47 +24,62 @@ from theorems.records.run import (
     Value,
 )
 from theorems.report import numerals
+from theorems.report.languages import _, counted, later, message
 
 KINDS = ("proof", "derivation", "exact", "search", "simulation", "counterexample", "near-miss")
 SIGNS = {"proved": "✓", "supported": "≈", "refuted": "✗", "inconclusive": "?", "error": "!"}
-MEANINGS = {
-    "proved": "The kernel accepts a general proof, and every numerical check agrees.",
-    "supported": "Every check agrees, but there is no complete proof.",
-    "refuted": "An instance meets the assumptions and breaks the conclusion.",
-    "inconclusive": "Some check could not settle the matter.",
-    "error": "A check crashed, or an instance missed an assumption that it was built to meet.",
+_MEANINGS = {
+    "proved": later("The kernel accepts a general proof, and every numerical check agrees."),
+    "supported": later("Every check agrees, but there is no complete proof."),
+    "refuted": later("An instance meets the assumptions and breaks the conclusion."),
+    "inconclusive": later("Some check could not settle the matter."),
+    "error": later(
+        "A check crashed, or an instance missed an assumption that it was built to meet."
+    ),
 }
+#: The words that a record holds, and that are translated where they are shown.
+WORDS = (*SIGNS, *KINDS[:5], "holds")
 _UNITS = {"proof": "step", "search": "problem", "simulation": "replicate"}
+#: More checks of one kind than this are folded into one line.
+_MAX_LIKE_CHECKS = 3
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def verdict_meaning(verdict: str) -> str:
+    return _(_MEANINGS[verdict])
 
 
 def verdict_words(claim: ClaimResult) -> str:
-    return "refuted, as expected" if claim.fallacy and claim.ok else claim.verdict
+    return _("refuted, as expected") if claim.fallacy and claim.ok else _(claim.verdict)
 
 
 def meaning(entry: Notation) -> str:
     return "; ".join(
-        filter(None, [entry.about, entry.computed and f"computed by {entry.computed}"])
+        filter(
+            None,
+            [entry.about, entry.computed and _("computed by {program}", program=entry.computed)],
+        )
     )
 
 
 def title(claim: ClaimResult) -> str:
     """A fallacy's title is never given as if it were true."""
-    return f"Fallacy: “{claim.title}”" if claim.fallacy else claim.title
+    return _("Fallacy: “{title}”", title=claim.title) if claim.fallacy else claim.title
 
 
 def summary(run: Run) -> str:
     tally = Counter(map(verdict_words, run.claims))
     checks = sum(len(claim.checks) for claim in run.claims)
     failures = sum(not claim.ok for claim in run.claims)
-    parts = "; ".join(f"{count} {verdict}" for verdict, count in tally.most_common())
-    ending = (
-        f"{failures} did not come out as expected." if failures else "All came out as expected."
+    parts = (_("{n} {verdict}", n=count, verdict=verdict) for verdict, count in tally.most_common())
+    return _(
+        "{claims}, {checks}: {verdicts}. {ending}",
+        claims=counted(len(run.claims), "claim"),
+        checks=counted(checks, "check"),
+        verdicts=_("; ").join(parts),
+        ending=_("{n} did not come out as expected.", n=failures)
+        if failures
+        else _("All came out as expected."),
     )
-    return f"{counted(len(run.claims), 'claim')}, {counted(checks, 'check')}: {parts}. {ending}"
 
 
 def is_idle(check: CheckResult) -> bool:
@@ -73,37 +88,40 @@ def is_idle(check: CheckResult) -> bool:
 
 
 def searched(check: CheckResult) -> str:
-    return f"Searched: {check.scope}." if check.cases and check.scope else ""
+    return _("Searched: {scope}.", scope=check.scope) if check.cases and check.scope else ""
 
 
 def no_counterexample(assumption: AssumptionRecord) -> str:
     """An author's reason stands in place of a guess that it is not needed."""
-    need = "" if assumption.no_counterexample and "perhaps" in assumption.need else assumption.need
-    return " ".join(filter(None, [assumption.no_counterexample, need])) or "None is given."
+    need = "" if assumption.no_counterexample and assumption.need_is_guess else assumption.need
+    return " ".join(filter(None, [assumption.no_counterexample, need])) or _("None is given.")
 
 
 def evidence(claim: ClaimResult) -> str:
     tally = Counter(c.kind for c in claim.checks if c.remark is None and not is_idle(c))
     plurals = {"counterexample": "counterexamples", "near-miss": "near misses"}
-    words = [
-        counted(tally[kind], kind.replace("-", " "), plurals[kind]) if kind in plurals else kind  # type: ignore[index]
-        for kind in KINDS
-        if kind in tally
-    ]
-    return ", ".join(proof_words(claim.proof) if word == "proof" else word for word in words)
+
+    def words(kind: str, count: int) -> str:
+        if kind in plurals:
+            return counted(count, kind.replace("-", " "), plurals[kind])
+        return proof_words(claim.proof) if kind == "proof" else _(kind)
+
+    return _(", ").join(words(kind, tally[kind]) for kind in KINDS if kind in tally)  # type: ignore[index]
 
 
 def proof_words(lines: list[ProofLine]) -> str:
     """What a list of lines amounts to, so that nothing short of a proof is called one."""
     if lines and lines[-1].kind != "qed":
-        return "checked steps"
+        return _("checked steps")
     trusted = sum(line.kind == "trusted" for line in lines)
-    return f"proof with {counted(trusted, 'step')} on trust" if trusted else "proof"
+    return (
+        _("proof with {steps} on trust", steps=counted(trusted, "step")) if trusted else _("proof")
+    )
 
 
-def cases(check: CheckResult) -> str:
+def cases(check: CheckResult, count: int | None = None) -> str:
     return counted(
-        check.cases,
+        check.cases if count is None else count,
         "replicate"
         if check.estimates
         else "world"
@@ -114,7 +132,7 @@ def cases(check: CheckResult) -> str:
 
 def _distinct(chain: list[str]) -> list[str]:
     """A chain without its repeats, unless nothing else would be left to compare."""
-    kept = [side for side, _ in groupby(chain)]
+    kept = [side for side, repeats in groupby(chain)]
     return kept if len(kept) > 1 else chain
 
 
@@ -125,29 +143,41 @@ def _joined(between: str, parts: Iterable[str], medium: numerals.Medium) -> str:
 def values(comparison: Comparison, medium: numerals.Medium = numerals.in_text) -> str:
     """The sides' values, such as '1/2 ≤ 1', or '1/2 against 0 (outcome 2)' where that fails."""
     if not comparison.quantities and comparison.holds:
-        return "true" if comparison.applies else "its condition is not met here"
+        return _("true") if comparison.applies else _("its condition is not met here")
     is_weak = comparison.holds and comparison.sign in ("=", "≤", "≥")
     digits = numerals.without_dust if is_weak else numerals.telling_apart(comparison.quantities)
     short = [medium(side, digits) for side in comparison.quantities]
-    joint = f" {comparison.sign} " if comparison.holds else " against "
-    sides = _joined(joint, short if comparison.holds else _distinct(short), medium) or "false"
-    places = [
-        place.name if place.value is None else f"{place.name} = " + medium(place.value, written)
-        for place in comparison.at
-    ]
+    joint = f" {comparison.sign} " if comparison.holds else _(" against ")
+    sides = _joined(joint, short if comparison.holds else _distinct(short), medium) or _("false")
     return (
-        _joined("", [sides, " (", _joined(", ", places, medium), ")"], medium) if places else sides
+        _joined("", [sides, " (", where(comparison, medium), ")"], medium)
+        if comparison.at
+        else sides
     )
 
 
+def where(comparison: Comparison, medium: numerals.Medium = numerals.in_text) -> str:
+    places = (
+        place.name if place.value is None else f"{place.name} = " + medium(place.value, written)
+        for place in comparison.at
+    )
+    return _joined(", ", places, medium)
+
+
 def interval(estimate: Estimate, write: Callable[[float, str], str] = format) -> str:
-    sides = f"{write(estimate.left, '.5g')} against {write(estimate.right, '.5g')}"
+    sides = write(estimate.left, ".5g") + _(" against ") + write(estimate.right, ".5g")
     if (low := estimate.low) is None or (high := estimate.high) is None:
-        return f"{sides}; no interval for the difference"
-    kind = "guaranteed" if estimate.guaranteed else "calibrated"
+        return _("{sides}; no interval for the difference", sides=sides)
+    kind = _("guaranteed") if estimate.guaranteed else _("calibrated")
     spec = next((f".{d}g" for d in range(2, 8) if f"{low:.{d}g}" != f"{high:.{d}g}"), ".5g")
     ends = f"[{write(low, spec)}, {write(high, spec)}]"
-    return f"{sides}; the difference lies in {ends} ({kind}), resolution {estimate.resolution:g}"
+    return _(
+        "{sides}; the difference lies in {ends} ({kind}), resolution {resolution:g}",
+        sides=sides,
+        ends=ends,
+        kind=kind,
+        resolution=estimate.resolution,
+    )
 
 
 def grounds(line: ProofLine) -> str:
@@ -155,15 +185,17 @@ def grounds(line: ProofLine) -> str:
     cited = [
         *map(str, line.cites_lines),
         *line.cites_assumptions,
-        *(f"the law {law}" for law in line.laws),
+        *(_("the law {law}", law=law) for law in line.laws),
     ]
     prefix = {
-        "trusted": "taken on trust",
-        "let": "notation",
-        "suppose": "supposed",
-        "lemma": f"lemma {line.lemma}",
+        "trusted": _("taken on trust"),
+        "let": _("notation"),
+        "suppose": _("supposed"),
+        "lemma": _("lemma {id}", id=line.lemma),
     }.get(line.kind, "")
-    return ", ".join(filter(None, [prefix, f"by {', '.join(cited)}" if cited else ""]))
+    return ", ".join(
+        filter(None, [prefix, _("by {cited}", cited=", ".join(cited)) if cited else ""])
+    )
 
 
 def failures_first(claims: Iterable[ClaimResult]) -> list[ClaimResult]:
@@ -205,8 +237,11 @@ def stopped_formulas(line: ProofLine, check: CheckResult | None) -> list[Math]:
 def by_topic(claims: Iterable[ClaimResult]) -> dict[str, list[ClaimResult]]:
     """The claims in reading order, after any that did not come out as expected."""
     topics: dict[str, list[ClaimResult]] = {}
-    for claim in failures_first(claims):
-        topics.setdefault(claim.topic if claim.ok else "Not as expected", []).append(claim)
+    listed = {claim.id: claim for claim in claims}
+    # A theorem in full stands just before its first special case.
+    ordered = dict.fromkeys(id for c in listed.values() for id in (c.in_full, c.id) if id in listed)
+    for claim in failures_first(listed[id] for id in ordered):
+        topics.setdefault(claim.topic if claim.ok else _("Not as expected"), []).append(claim)
     return topics
 
 
@@ -216,6 +251,18 @@ def value_table(instance: Instance) -> tuple[list[Value], list[Value]]:
         value for value in instance.values if len(value.quantities) == 1 and not value.all_entries
     ]
     return fixed, [value for value in instance.values if len(value.quantities) > 1]
+
+
+def without_answers(instance: Instance) -> Instance:
+    """What a problem gives."""
+    given = [replace(value, expectation=None) for value in instance.values if not value.defined]
+    return replace(instance, values=given)
+
+
+def numbers(claim: ClaimResult, known: Mapping[str, ClaimResult]) -> str:
+    """Its own number, or those of its special cases."""
+    special = (known[id].number for id in claim.generalises if id in known)
+    return claim.number or ", ".join(filter(None, special))
 
 
 def equals_sign(value: Value) -> str:
@@ -263,30 +310,55 @@ def main_checks(checks: Iterable[CheckResult]) -> list[CheckResult]:
     return [c for c in checks if not c.ok or not (c.drops or c.kind == "near-miss")]
 
 
+def like_checks(checks: Iterable[CheckResult]) -> list[list[CheckResult]]:
+    """Each check alone, but many of one kind together, if they came out as expected."""
+    kinds: dict[object, list[CheckResult]] = {}
+    for check in checks:
+        is_plain = check.ok and not check.automatic
+        kinds.setdefault(
+            (check.kind, bool(check.estimates)) if is_plain else check.name, []
+        ).append(check)
+    return [
+        group
+        for like in kinds.values()
+        for group in ([like] if len(like) > _MAX_LIKE_CHECKS else [[check] for check in like])
+    ]
+
+
 def kind_words(check: CheckResult) -> str:
     if check.automatic:
-        return "Refuter"
-    return {"exact": "Exact check", "near-miss": "Near miss"}.get(check.kind, check.kind.title())
+        return _("Refuter")
+    special = {
+        "exact": _("Exact check"),
+        "near-miss": _("Near miss"),
+        "counterexample": _("Counterexample"),
+    }
+    return special.get(check.kind) or _(check.kind).capitalize()
 
 
 def outcome_words(check: CheckResult) -> str:
     if not check.ok:
-        return f"{check.outcome}, expected {check.expected}"
-    return "refuted, as expected" if check.outcome == "refuted" else check.outcome
+        return _(
+            "{outcome}, expected {expected}", outcome=_(check.outcome), expected=_(check.expected)
+        )
+    return _("refuted, as expected") if check.outcome == "refuted" else _(check.outcome)
 
 
 def extent(check: CheckResult) -> str:
-    rounding = f", rounding bound {check.tolerance:g}" if check.tolerance else ""
-    return (
-        cases(check)
-        + rounding
-        + (f", equal to {check.precision:,} bits" if check.precision else "")
-    )
+    rounding = check.tolerance and _("rounding bound {bound:g}", bound=check.tolerance)
+    precision = check.precision and _("equal to {bits:,} bits", bits=check.precision)
+    return _(", ").join(filter(None, [cases(check), rounding, precision]))
+
+
+def labels(names: Iterable[str]) -> str:
+    return _(", ").join(map(message, names))
 
 
 def only_listed(check: CheckResult) -> str:
     """What a list of values cannot settle."""
-    return f"At the listed values only: {', '.join(check.listed)}." if check.listed else ""
+    return (
+        _("At the listed values only: {what}.", what=labels(check.listed)) if check.listed else ""
+    )
 
 
 def on_example(
@@ -305,8 +377,8 @@ def _briefly(comparison: Comparison, medium: numerals.Medium) -> str:
     """An equation's one value is given once, and an array that is cut short not at all."""
     sides = comparison.quantities
     if comparison.holds and any(map(is_cut, sides)):
-        return "true of every entry"
+        return _("true of every entry")
     is_one_array = len(set(map(written, sides))) == 1 and isinstance(sides[0], Listing)
     if comparison.holds and comparison.sign == "=" and is_one_array:
-        return "each side is " + values(replace(comparison, quantities=sides[:1]), medium)
+        return _("each side is ") + values(replace(comparison, quantities=sides[:1]), medium)
     return values(comparison, medium)

@@ -12,20 +12,19 @@ from theorems import catalogue
 from theorems.claims.view import ClaimView, Part
 from theorems.evidence.recording import math_of
 from theorems.language.printer import told_apart
-from theorems.language.substitution import comparisons_in, conjuncts, strip_forall, walk
-from theorems.language.terms import Symbol
+from theorems.language.substitution import comparisons_in, conjuncts
 from theorems.records.run import (
     AssumptionRecord,
     Citation,
     ClaimResult,
     LemmaUse,
-    Notation,
     RemarkResult,
     Verdict,
 )
 from theorems.running.advice import on_free_symbols
 from theorems.running.checks import NOTHING_FOUND
 from theorems.running.findings import Findings
+from theorems.running.notation import fixed_and_random, headline, notation, operators
 from theorems.running.proving import parts_used
 from theorems.running.settings import Settings
 from theorems.running.verdicts import verdict_of, verdict_of_fallacy, weakest
@@ -52,7 +51,8 @@ def stated(claim: ClaimView) -> ClaimResult:
     """The claim's record before anything is checked."""
     entry = catalogue.entries().get(claim.id) if catalogue.owns(claim) else None
     with told_apart(claim.symbols_of(claim.main)):
-        notation, assumptions = _notation(claim.main), _assumptions(claim.main)
+        described, assumptions = notation(claim.main.statement), _assumptions(claim.main)
+        fixed, random = fixed_and_random(claim.main.statement)
         conclusion = [math_of(part) for part in conjuncts(claim.main.statement.conclusion)]
     return ClaimResult(
         id=claim.id,
@@ -68,7 +68,11 @@ def stated(claim: ClaimView) -> ClaimResult:
         in_full=catalogue.in_full(claim.id) if entry else None,
         fallacy=claim.fallacy,
         truth=claim.truth,
-        notation=notation,
+        notation=described,
+        fixed=fixed,
+        random=random,
+        headline=headline(claim.main.statement),
+        operators=operators(claim),
         assumptions=assumptions,
         conclusion=conclusion,
         cited=[Citation(*cited) for cited in claim.cited],
@@ -152,21 +156,24 @@ def _uses(results: Mapping[ClaimView, ClaimResult], *parts: Part) -> list[LemmaU
 def _remark(claim: ClaimView, remark: Part, verdict: Verdict, found: Findings) -> RemarkResult:
     name, proof = remark.name or "", found.proofs.get(remark.name, [])
     with told_apart(claim.symbols_of(remark)):
-        known = _notation(claim.main)
+        known = notation(claim.main.statement)
+        fixed, random = fixed_and_random(remark.statement)
         conclusion = [math_of(part) for part in conjuncts(remark.statement.conclusion)]
-        notation = [entry for entry in _notation(remark) if entry not in known]
+        described = [entry for entry in notation(remark.statement) if entry not in known]
         assumptions, supposes = _assumptions(remark), found.supposed.get(name, [])
     _note_needs(assumptions, name, found)
     return RemarkResult(
         name,
         remark.text,
         verdict,
-        notation,
+        described,
         assumptions,
         conclusion,
         proof,
         supposes,
         name in found.almost_sure,
+        fixed,
+        random,
     )
 
 
@@ -190,28 +197,9 @@ def _note_needs(
             assumption.need = "Without it, the conclusion can have no value."
         elif search.message == NOTHING_FOUND:
             assumption.need = f"It is perhaps not needed: the conclusion held in {search.scope}."
+            assumption.need_is_guess = True
         else:
             assumption.need = f"The refuter could not tell whether it is needed. {search.message}"
-
-
-def _notation(part: Part) -> list[Notation]:
-    statement = part.statement
-    defined = {definition.symbol: definition for definition in statement.definitions}
-    mentioned = (
-        node for f in statement.formulas for node, _ in walk(f) if isinstance(node, Symbol)
-    )
-    ordered = sorted(
-        dict.fromkeys([*mentioned, *statement.symbols]), key=lambda s: s.role != "size"
-    )
-    described = [
-        Notation(math_of(s), s.about, computed=s.computed)
-        for s in ordered
-        if (s.about or s.computed) and s not in defined
-    ]
-    return described + [
-        Notation(math_of(s), s.about, math_of(strip_forall(d.formula)[1]))
-        for s, d in defined.items()
-    ]
 
 
 def _assumptions(part: Part) -> list[AssumptionRecord]:

@@ -13,8 +13,8 @@ from theorems.evidence.mean import generator
 from theorems.language.printer import told_apart
 from theorems.language.substitution import random_symbols
 from theorems.records.run import CheckResult, Exercise, FigureRecord, Math, ProofLine
-from theorems.running import exercises
 from theorems.running.advice import qed_would_do
+from theorems.running.exercises import exercises_for
 from theorems.running.proof_lines import proof_lines, supposed, unproved
 from theorems.running.proving import checked_proof
 from theorems.running.settings import Settings
@@ -57,9 +57,10 @@ def findings_without_checks(claim: ClaimView, settings: Settings) -> Findings:
         label = f"{claim.id}:figure-{number}" if settings.announce else None
         with _noting_crash(found, f"Figure {number}"), announced(label):
             found.figures.append(figure.draw(partial(generator, seed, claim.id, number)))
-    if catalogue.owns(claim) and claim.id in exercises.available():
+    is_headline = catalogue.owns(claim) and claim.id in catalogue.HEADLINES
+    if is_headline or (settings.all_exercises and not found.crashes):
         with _noting_crash(found, "An exercise"):
-            found.exercises = exercises.exercises_for(claim, seed)
+            found.exercises = exercises_for(claim, seed)
     return found
 
 

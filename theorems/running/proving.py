@@ -14,7 +14,11 @@ from theorems.kernel.checking import Basis, Kernel, Line, reached_without, with_
 from theorems.language.statements import Statement, Step
 from theorems.language.terms import Formula
 from theorems.prover.tableau import PROPOSERS
+from theorems.support import work
 from theorems.support.errors import StatementError, UsageError
+
+#: A false goal can keep the kernel busy for far longer than a true one.
+_NEAR_MISS_WORK = 400_000
 
 
 def lemma_name(step: Step) -> str | None:
@@ -112,10 +116,11 @@ class CheckedProof:
         return with_moments(self._stated, self.lines, self.basis or unknown)
 
     def also_proves(self, conclusion: Formula) -> bool:
-        return (
-            self.basis is not None
-            and not self._kernel.close(self.lines[-1].step, conclusion).problem
-        )
+        with work.limited(_NEAR_MISS_WORK):
+            return (
+                self.basis is not None
+                and not self._kernel.close(self.lines[-1].step, conclusion).problem
+            )
 
 
 def checked_proof(part: Part) -> CheckedProof:

@@ -16,6 +16,8 @@ class Settings:
     effort: Effort
     #: Whether a check that takes long says so on standard error.
     announce: bool = field(default=False, compare=False)
+    #: Whether every theorem gets exercises, and not only the headline ones.
+    all_exercises: bool = False
 
 
 def checked_settings(seed: int, effort: Effort) -> Settings:

@@ -17,8 +17,9 @@ class TooLarge(Exception):
 
 
 @contextmanager
-def limited(units: int = MAX_WORK) -> Iterator[None]:
+def limited(units: int | None = None) -> Iterator[None]:
     """Inside another limit, it is at most what that one has left."""
+    units = units or MAX_WORK
     token = _remaining.set([min(units, (_remaining.get() or [units])[0])])
     try:
         yield

@@ -39,7 +39,8 @@ class Candidate:
         probability, values = _merged(genes[self.layout.chances].prod(axis=1), values)
         values = {name: array[0] if len(array) == 1 else array for name, array in values.items()}
         for variable in self.problem.variables:
-            own = [values.pop(w.name) for w, v in self.problem.witnesses.items() if v == variable]
+            names = (w.name for w, v in self.problem.witnesses.items() if v == variable)
+            own = [values.pop(name) for name in names if name in values]
             tried = _fractions(scorer.points.of(variable, solved[None])[:, 0, 0])
             values[variable.name] = np.array([*own, *tried], dtype=object)
         self.world = World(probability, **self.layout.sizes, **values)

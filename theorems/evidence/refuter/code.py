@@ -16,6 +16,7 @@ from sympy.printing.str import StrPrinter
 from theorems.evidence.axes import Scope, padded
 from theorems.evidence.evaluate import Look
 from theorems.evidence.numbers import Array, Value
+from theorems.evidence.refuter.by_hand import by_hand
 from theorems.evidence.refuter.candidates import Candidate
 from theorems.evidence.symbolic import Symbolic
 from theorems.evidence.world import World, Written
@@ -132,10 +133,11 @@ def _written(
     letters = ", ".join(_LETTERS[: len(parameters)])
     if not body.op.is_formula:
         array = padded(look.term(body, Scope(bound)).array, 1 + len(body.shape))
-        return Written(f"lambda {letters}: {_entries(array)}")
+        return Written(f"lambda {letters}: {_entries(array)}", list(map(by_hand, array)))
     test = look.truth(body, Scope(bound)).flat[0]
     always = f"np.full(u.shape[:{-len(parameters[0].shape) or None}], {test})"
-    return Written(f"lambda u: {always if test in (True, False) else _Python().doprint(test)}")
+    code = always if test in (True, False) else _Python().doprint(test)
+    return Written(f"lambda u: {code}", [f"{{u : {by_hand(test)}}}"])
 
 
 def plain_world(candidate: Candidate) -> World:

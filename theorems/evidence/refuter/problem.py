@@ -62,6 +62,11 @@ class Problem:
         self.witnesses: dict[Symbol, Symbol] = {}
         self.goals = [self._at_witnesses(part) for part in comparisons_in(self.conclusion)]
 
+    @cached_property
+    def constants(self) -> list[float]:
+        numbers = (node.value for node, _ in self.nodes if isinstance(node, Number))
+        return sorted({float(value) for value in numbers if abs(value) < 1e15})
+
     def _plain(self, node: Any) -> Any:
         """With tests in place of infinite sets, and a subsample known to a function by its sum."""
         if not node.args:

@@ -86,7 +86,7 @@ class Scorer:
         return np.where(np.abs(genes - nearest) < 1e-8, nearest, genes)
 
 
-def _opened(batch: Batch, formula: Formula) -> tuple[Formula, Scope, Array]:
+def opened(batch: Batch, formula: Formula) -> tuple[Formula, Scope, Array]:
     """The comparison at its heart, with its variables bound, and the margin of its conditions."""
     scope, guard = BASE, np.full(1, np.inf)
     while formula.op in (ops.FORALL, ops.IMPLIES):
@@ -100,7 +100,7 @@ def _opened(batch: Batch, formula: Formula) -> tuple[Formula, Scope, Array]:
 
 
 def _residuals(batch: Batch, equation: Formula, count: int) -> Array:
-    equation, scope, guard = _opened(batch, equation)
+    equation, scope, guard = opened(batch, equation)
     left, right = aligned(equation, [batch.term(side, scope) for side in equation.args])
     rank = max(len(side.shape) for side in equation.args)
     gaps = np.where((guard > 0).reshape(guard.shape + (1,) * rank), left.array - right.array, 0)
@@ -109,7 +109,7 @@ def _residuals(batch: Batch, equation: Formula, count: int) -> Array:
 
 
 def _goal(batch: Batch, goal: Formula) -> tuple[Array, Array]:
-    comparison, scope, guard = _opened(batch, goal)
+    comparison, scope, guard = opened(batch, goal)
     by, others = batch.numbers, (*range(scope.depth - 1), scope.depth)
     truth = -by.both(guard, -batch.truth(comparison, scope))
     truth, guard = (padded(array, scope.depth + 1) for array in (truth, guard))

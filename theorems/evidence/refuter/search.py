@@ -9,23 +9,20 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from theorems.evidence.evaluate import Evaluator
 from theorems.evidence.instances import Finding, examine
 from theorems.evidence.numbers import Array
-from theorems.evidence.readings import holds
 from theorems.evidence.refuter.breeding import Breeder, simplified
 from theorems.evidence.refuter.candidates import Candidate
 from theorems.evidence.refuter.code import plain_world
 from theorems.evidence.refuter.equations import Equations
 from theorems.evidence.refuter.layout import MAX_GENES, MAX_OUTCOMES, Layout, TooBig
-from theorems.evidence.refuter.problem import Problem, problems
+from theorems.evidence.refuter.problem import problems
 from theorems.evidence.refuter.scoring import Scorer, Scores
+from theorems.evidence.refuter.sizes import Sizes
 from theorems.evidence.subject import Subject
 from theorems.evidence.world import World
 from theorems.language.statements import Statement
 from theorems.language.substitution import walk
-from theorems.language.symbols import declared_with, free_symbols
-from theorems.language.terms import Number
 from theorems.records.run import Outcome
 from theorems.support.errors import StatementError, WorldError
 
@@ -90,15 +87,14 @@ class _Search:
             0.0,
         )
         self._problems = [(problem, Equations(problem)) for problem in problems(statement)]
-        numbers = (node.value for node, _ in self._problems[0][0].nodes if isinstance(node, Number))
-        self._constants = sorted({float(value) for value in numbers if abs(value) < 1e15})
+        self._constants = self._problems[0][0].constants
         self._layouts: list[Layout] = []
         self._cases, self._failures = 0, 0
         #: Worlds that seem to meet the assumptions, by what they put to the test.
         self._instances: dict[tuple[bool, tuple[bool, ...]], list[tuple[Scorer, Array]]] = {}
         self._undefined: list[tuple[Scorer, Array]] = []
         self._suspicion: Candidate | None = None
-        self._allowed: dict[tuple[int, ...], bool] = {}
+        self._sizes = Sizes(rng)
 
     def result(self) -> Found:
         best: tuple[float, Found] | None = None
@@ -117,42 +113,6 @@ class _Search:
             return Found("inconclusive", _TOO_BIG, "nothing")
         return self._without_a_counterexample()
 
-    def _sizes(self, problem: Problem, ambition: float) -> dict[str, int]:
-        """Small ones that meet the assumptions about sizes alone. One that shapes nothing may be large."""
-        symbols = (
-            node
-            for place in problem.nodes
-            for node in (place[0], *place[1])
-            if hasattr(node, "role")
-        )
-        shaping = frozenset().union(*map(declared_with, symbols))
-        demands = [d for d in problem.demands if free_symbols(d) <= set(problem.sizes)]
-        for attempt in range(40):
-            chances = (
-                np.array([3 - 2 * ambition, 3, 3 * ambition, ambition**2, ambition**3 / 3])
-                + attempt / 10
-            )
-            sizes = {
-                size.name: 1 + int(self._rng.choice(5, p=chances / chances.sum()))
-                if size in shaping and attempt < 20
-                else int(
-                    2
-                    ** self._rng.uniform(
-                        0, 2 + 6 * ambition + attempt / 4 if size not in shaping else 4
-                    )
-                )
-                for size in problem.sizes
-            }
-            if (key := tuple(sizes.values())) not in self._allowed:
-                self._allowed[key] = False
-                with suppress(WorldError):
-                    self._allowed[key] = all(
-                        holds(d, Evaluator(World(**sizes), ())) for d in demands
-                    )
-            if self._allowed[key]:
-                break
-        return sizes
-
     def _round(self, to_beat: float) -> tuple[float, Found] | None:
         rng, rounds = self._rng, len(self._layouts)
         problem, equations = self._problems[-1 if rng.random() < 0.25 else 0]
@@ -165,7 +125,7 @@ class _Search:
         scorer = None
         try:
             layout = Layout(
-                problem, self._sizes(problem, ambition), equations.plan(rng), rng, ambition
+                problem, self._sizes.drawn(problem, ambition), equations.plan(rng), rng, ambition
             )
             bulk = sum(layout.sizes.values()) - len(layout.sizes) + layout.outcomes
             if bulk >= to_beat:

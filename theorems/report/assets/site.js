@@ -56,9 +56,27 @@ document.querySelectorAll("figure").forEach(async (figure) => {
   figure.dataset.drawn = "";
 });
 
-// Paper cannot be unfolded, so the remarks' proofs are opened for printing.
+// A formula or table that is wider than its place says so, until it is scrolled to its end.
+function markIfCut(box) {
+  const isWide = box.scrollWidth > box.clientWidth + 2;
+  box.classList.toggle("cut", isWide && box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
+  if (isWide) box.tabIndex = 0;
+}
+const boxes = document.querySelectorAll(".formula, .notation dt, .scroll, .matrix, .given li");
+const resized = new ResizeObserver((changes) => changes.forEach(({ target }) => markIfCut(target)));
+document.fonts.ready.then(() => {
+  for (const box of boxes) {
+    resized.observe(box);
+    box.addEventListener("scroll", () => markIfCut(box), { passive: true });
+  }
+});
+
+// Paper can be neither unfolded nor scrolled: all is opened, and what is too wide shrinks alone.
 addEventListener("beforeprint", () => {
-  const folded = document.querySelectorAll("details:not([open], .instance)");
+  const folded = document.querySelectorAll("details:not([open], .code)");
   folded.forEach((details) => (details.open = true));
+  const wide = [...document.querySelectorAll(".formula > math, dt > math, .scroll > table")];
+  const ems = wide.map((item) => item.getBoundingClientRect().width / parseFloat(getComputedStyle(item).fontSize));
+  wide.forEach((item, k) => ems[k] > 25 && item.style.setProperty("--ems", ems[k]));
   addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
 });

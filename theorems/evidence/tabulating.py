@@ -1,0 +1,77 @@
+"""A function's values on a world, as pairs of an argument and a value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from theorems.evidence.axes import TOP
+from theorems.evidence.evaluate import Evaluator, Look
+from theorems.evidence.numbers import Array
+from theorems.evidence.recording import plainly, quantity
+from theorems.evidence.world import Written
+from theorems.language import operators as ops
+from theorems.language.statements import Statement, written_out
+from theorems.language.substitution import walk
+from theorems.language.symbols import free_symbols
+from theorems.language.terms import Symbol, Term
+from theorems.records.quantities import Listing, Quantity
+
+_MAX_PAIRS, _MAX_PAIRS_ON_AN_OUTCOME, _MAX_CALLS = 16, 8, 400
+
+
+def _listed(table: dict[Quantity, Quantity]) -> Listing:
+    return Listing(tuple(Listing(pair, "pair") for pair in table.items()), "function")
+
+
+def of_written(function: Written) -> list[Listing]:
+    letters = function.source.removeprefix("lambda ").partition(":")[0]
+    arguments = f"({letters})" if "," in letters else letters
+    formulas = function.formulas if len(set(function.formulas)) > 1 else function.formulas[:1]
+    return [_listed({arguments: formula}) for formula in formulas]
+
+
+def where_used(function: Symbol, statement: Statement, evaluator: Evaluator) -> list[Listing]:
+    """At every argument that the statement gives it: one table, or one for each outcome, or none."""
+    tables: list[dict[Quantity, Quantity]] = [{} for _ in range(evaluator.outcomes)]
+    for call, bound in dict.fromkeys(_calls(function, statement)):
+        if any(arg.op in (ops.PART, ops.FIRST) for arg in call.args):
+            return []
+        parts = evaluator.settled(partial(_evaluated, call, bound))
+        leading = [
+            a.shape[: a.ndim - len(t.shape)]
+            for a, t in zip(parts, (*call.args[1:], call), strict=True)
+        ]
+        batch = np.broadcast_shapes(*leading, (len(tables),))
+        if np.prod(batch) > _MAX_CALLS:
+            return []
+        *arguments, values = (
+            np.broadcast_to(a, batch + a.shape[len(lead) :])
+            for a, lead in zip(parts, leading, strict=True)
+        )
+        for at in np.ndindex(*batch):
+            given = tuple(plainly(argument[at]) for argument in arguments)
+            tables[at[-1]][given[0] if len(given) == 1 else Listing(given)] = quantity(values[at])
+    merged = {argument: value for table in tables for argument, value in table.items()}
+    if all(table.items() <= merged.items() for table in tables):
+        return [_listed(merged)] * (0 < len(merged) <= _MAX_PAIRS)
+    return list(map(_listed, tables)) * (max(map(len, tables)) <= _MAX_PAIRS_ON_AN_OUTCOME)
+
+
+def _calls(function: Symbol, statement: Statement) -> Iterator[tuple[Term, tuple[Symbol, ...]]]:
+    """Each with the bound variables that it mentions. Other functions are written out."""
+    functions = [d for d in statement.definitions if d.symbol.role == "function"]
+    others = [d for d in functions if d.symbol != function]
+    for formula in (f for f in statement.formulas if f not in [d.formula for d in functions]):
+        for node, bound in walk(written_out(formula, others)):
+            if node.op is ops.CALL and node.args[0] == function:
+                yield node, tuple(v for v in bound if v in free_symbols(node))
+
+
+def _evaluated(call: Term, bound: tuple[Symbol, ...], look: Look) -> list[Array]:
+    scope = TOP
+    for variable in bound:
+        scope = scope.binding({variable: look.choices(variable)})
+    return [look.term(term, scope).array for term in (*call.args[1:], call)]
