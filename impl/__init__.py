@@ -3,12 +3,15 @@
 from impl import penalties
 from impl.bayes import Conditional, CostWeightedLoss, bayes_optimal
 from impl.clustering import kmeans, kmeans_risk
-from impl.criteria import aic, covariance_penalty
+from impl.comparison import lead_law, reversal_chance
+from impl.criteria import aic, bic, covariance_penalty, mallows_cp
 from impl.decomposition import bias_variance
 from impl.distributions import Finite, FiniteJoint, GaussianLinear, NoisyThreshold, outcomes
+from impl.ensembles import ensemble_variance
 from impl.finite_class import finite_class_bound
 from impl.gaussian_classes import GaussianClasses
 from impl.holdout import best_of_k, holdout_size, holdout_tail
+from impl.kernels import kernel_ridge
 from impl.learners import LinearLearner
 from impl.linear import fixed_design_errors, hat_matrix, least_squares, predict, ridge
 from impl.loo import leave_one_out
@@ -21,6 +24,7 @@ from impl.ridge_theory import ridge_errors
 from impl.screening import ScreenedLearner, screen_features
 from impl.selection import empirical_risk, erm, penalized_choice
 from impl.separability import separate
+from impl.shrinkage import james_stein
 from impl.solvers import ConvergenceWarning, Fit, best_subset, fit_penalized, penalized_path
 from impl.splits import group_kfold, three_way_split
 from impl.surrogates import hinge_loss, log_loss, logistic_loss
@@ -45,9 +49,11 @@ __all__ = [
     "best_of_k",
     "best_subset",
     "bias_variance",
+    "bic",
     "covariance_penalty",
     "cross_validate",
     "empirical_risk",
+    "ensemble_variance",
     "erm",
     "finite_class_bound",
     "fit_penalized",
@@ -57,14 +63,18 @@ __all__ = [
     "hinge_loss",
     "holdout_size",
     "holdout_tail",
+    "james_stein",
+    "kernel_ridge",
     "kfold",
     "kmeans",
     "kmeans_risk",
+    "lead_law",
     "least_squares",
     "leave_one_out",
     "log_loss",
     "logistic_loss",
     "lookup_table",
+    "mallows_cp",
     "min_norm_errors",
     "outcomes",
     "penalized_choice",
@@ -72,6 +82,7 @@ __all__ = [
     "penalties",
     "polynomial_basis",
     "predict",
+    "reversal_chance",
     "ridge",
     "ridge_errors",
     "screen_features",

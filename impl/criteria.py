@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from impl._checks import Array, design_and_response, finite_array, number_in, probability_array
 from impl.linear import hat_factor, predict
 
-__all__ = ["aic", "covariance_penalty"]
+__all__ = ["aic", "bic", "covariance_penalty", "mallows_cp"]
 
 
 def covariance_penalty(
@@ -47,9 +47,44 @@ def aic(X: ArrayLike, y: ArrayLike, noise_variance: float) -> Array:
     7.6758
     """
     X, y = design_and_response(X, y)
-    noise_variance = number_in(noise_variance, "noise_variance", 0, strict=True)
+    return _charged_deviance(X, y, noise_variance, 2)
+
+
+def bic(X: ArrayLike, y: ArrayLike, noise_variance: float) -> Array:
+    """Schwarz's criterion: as `aic`, but a coefficient costs log n in place of 2.
+
+    >>> round(float(bic([[1], [1]], [0, 2], noise_variance=1)), 4)
+    6.3689
+    """
+    X, y = design_and_response(X, y)
+    return _charged_deviance(X, y, noise_variance, math.log(X.shape[-2]))
+
+
+def mallows_cp(X: ArrayLike, y: ArrayLike, noise_variance: float | None = None) -> Array:
+    """The training error of least squares plus 2σ²p/n, where p is the rank of X.
+
+    Without `noise_variance`, σ² is estimated by RSS/(n - p).
+
+    >>> round(float(mallows_cp([[1], [1]], [0, 2], noise_variance=1)), 4)
+    2.0
+    """
+    X, y = design_and_response(X, y)
+    n, (rss, rank) = X.shape[-2], _rss_and_rank(X, y)
+    if noise_variance is not None:
+        return (rss + 2 * number_in(noise_variance, "noise_variance", 0) * rank) / n
+    if np.any(rank == n):
+        raise ValueError("X fits any response exactly, so noise_variance must be given.")
+    return (rss + 2 * rss / (n - rank) * rank) / n
+
+
+def _rss_and_rank(X: Array, y: Array) -> tuple[Array, Array]:
     basis = hat_factor(X)
     residual = y - predict(basis, predict(basis.mT, y))
-    rank = np.count_nonzero(np.any(basis, axis=-2), axis=-1)
+    return np.sum(residual**2, axis=-1), np.count_nonzero(np.any(basis, axis=-2), axis=-1)
+
+
+def _charged_deviance(X: Array, y: Array, noise_variance: float, cost: float) -> Array:
+    noise_variance = number_in(noise_variance, "noise_variance", 0, strict=True)
+    rss, rank = _rss_and_rank(X, y)
     constant = X.shape[-2] * math.log(2 * math.pi * noise_variance)
-    return np.sum(residual**2, axis=-1) / noise_variance + constant + 2 * rank
+    return rss / noise_variance + constant + cost * rank

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from sklearn.linear_model import LassoLarsIC, LinearRegression
 
 import impl
 
@@ -59,3 +60,36 @@ def test_aic_counts_the_rank_in_any_units():
 def test_aic_refuses(y, variance, message):
     with pytest.raises(ValueError, match=message):
         impl.aic([[1], [1]], y, variance)
+
+
+def test_aic_and_bic_agree_with_scikit_learn():
+    rng = np.random.default_rng(2)
+    X, y = rng.normal(size=(20, 3)), rng.normal(size=20)
+    for name, criterion in {"aic": impl.aic, "bic": impl.bic}.items():
+        path = LassoLarsIC(name, fit_intercept=False, noise_variance=0.5).fit(X, y)
+        # The lasso's path runs from no column to least squares on all of them.
+        ends = [criterion(X[:, :0], y, 0.5), criterion(X, y, 0.5)]
+        np.testing.assert_allclose(ends, path.criterion_[[0, -1]])
+
+
+def test_mallows_cp_charges_the_rank_in_each_problem():
+    rng = np.random.default_rng(3)
+    X, y = rng.normal(size=(2, 8, 3)), rng.normal(size=(2, 8))
+    X[1, :, 2], rank = X[1, :, 0], np.array([3, 2])
+    fits = [LinearRegression(fit_intercept=False).fit(X[k], y[k]).predict(X[k]) for k in (0, 1)]
+    rss = np.sum((y - fits) ** 2, axis=1)
+    np.testing.assert_allclose(impl.mallows_cp(X, y, 0.5), (rss + rank) / 8)
+    np.testing.assert_allclose(impl.mallows_cp(X, y), rss / 8 * (8 + rank) / (8 - rank))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: impl.bic([[1]], [1], 0), "noise_variance"),
+        (lambda: impl.mallows_cp([[1]], [1], -1), "noise_variance"),
+        (lambda: impl.mallows_cp(np.eye(2), [1, 2]), "fits any response"),
+    ],
+)
+def test_bic_and_mallows_cp_refuse(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
