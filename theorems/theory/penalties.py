@@ -3,8 +3,8 @@
 from typing import Any
 
 import theorems as th
-from theorems import Cases, Eq, ForAll, Norm2, Term
-from theorems.theory.convexity import minimises
+from theorems import Cases, Eq, ForAll, Formula, Norm2, Term
+from theorems.theory.convexity import below_chord, is_share, minimises
 
 __all__ = ["PenalisedLeastSquares", "Proximal", "l1", "scad_penalty", "soft_threshold"]
 
@@ -82,6 +82,8 @@ class PenalisedLeastSquares:
         self.lam = th.Real("lam", fixed=True, latex=r"\lambda", about="the penalty weight")
         self.beta_hat = th.Vector("beta_hat", self.p, fixed=True, about="the fitted coefficients")
         self.b = th.Variable("b", self.p, about="any coefficients") if b is None else b
+        #: The rate at which each coefficient lowers the error at the fit.
+        self.correlations = 2 * (self.X.T @ (self.y - self.X @ self.beta_hat)) / self.n
 
     def define_objective(self, penalty: Any) -> Any:
         """J(b) = ‖y − Xb‖²/n + λ·penalty(b)."""
@@ -97,3 +99,51 @@ class PenalisedLeastSquares:
         """No coefficients have a lower objective than `beta_hat`."""
         least = minimises(self.J, self.beta_hat, self.b)
         return self._claim.assume(name, least, "The fit is a minimiser.")
+
+    def no_gain(self, penalty: Any) -> Formula:
+        """To first order, no move from β̂ saves more error than it adds penalty."""
+        return ForAll(self.b, self._gain(penalty) <= 0)
+
+    def _gain(self, penalty: Any) -> Term:
+        b, beta_hat = self.b, self.beta_hat
+        return self.correlations @ (b - beta_hat) - self.lam * (penalty(b) - penalty(beta_hat))
+
+    def first_order(self, proof: Any, J: Any, penalty: Any, chord: Any, *, by: list[Any]) -> Any:
+        """Two steps: a minimiser of J has `no_gain(penalty)`, and the converse.
+
+        `chord` is the fact `convex(penalty)`, and `by` shows that λ is not negative.
+        """
+        b, beta_hat, u, step = self.b, self.beta_hat, th.Variable("u"), proof.step
+        solves, rest = minimises(J, beta_hat, b), Norm2(self.X @ (b - beta_hat)) / self.n
+        gain = proof.let(f"gain_{J.name}", self._gain(penalty), "the first-order gain at b", of=b)
+        curve = proof.let(f"curve_{J.name}", rest, "the second-order loss at b", of=b)
+        curved = step(ForAll(b, curve(b) >= 0), "A mean square is not negative.", by=[curve])
+        change = ForAll(b, Eq(J(b), J(beta_hat) + curve(b) - gain(b)))
+        expanded = step(change, "Expand around the fit.", by=[J, gain, curve])
+        with proof.suppose(self.no_gain(penalty), "Let no move gain to first order.") as level:
+            flat = step(ForAll(b, gain(b) <= 0), "That is this.", by=[level, gain])
+            sufficient = step(solves, "The second order only adds.", by=[flat, expanded, curved])
+        with proof.suppose(solves, "Conversely, take a minimiser.") as least:
+            with proof.suppose(is_share(u), "Go the share u of the way to b.", any=(b, u)) as share:
+                near, facts = u * b + (1 - u) * beta_hat, [gain, chord.at(b, u), share, *by]
+                linear = step(gain(near) >= u * gain(b), "The penalty is convex.", by=facts)
+                square = step(Eq(curve(near), u**2 * curve(b)), "The loss is small.", by=[curve])
+                facts = [least.at(near), expanded.at(near), linear, square]
+                stuck = step(u * gain(b) <= u**2 * curve(b), "Yet it does not help.", by=facts)
+            short = stuck.at(b, gain(b) / (gain(b) + curve(b)))
+            none = step(ForAll(b, gain(b) <= 0), "Take a small share.", by=[short, curved])
+            necessary = step(self.no_gain(penalty), "Write out the gain.", by=[none, gain])
+        return necessary, sufficient
+
+    def convex(self, penalty: Any) -> Formula:
+        """The penalty is below its chords from β̂ to every b."""
+        u = th.Variable("u")
+        below = below_chord(penalty, self.b, self.beta_hat, u)
+        return ForAll((self.b, u), th.Implies(is_share(u), below))
+
+    def l1_is_convex(self, proof: Any, L: Any, j: Any) -> Any:
+        """The step `convex(L)`, where L is defined as `l1` over the index j."""
+        u = th.Variable("u")
+        entry = below_chord(abs, self.b[j], self.beta_hat[j], u)
+        each = proof.step(ForAll((self.b, u, j), th.Implies(is_share(u), entry)), "|x| is convex.")
+        return proof.step(self.convex(L), "So is the L1 norm.", by=[each.summed(j), L])
