@@ -3,17 +3,21 @@
 from impl import penalties
 from impl.bayes import Conditional, CostWeightedLoss, bayes_optimal
 from impl.clustering import kmeans, kmeans_risk
+from impl.components import pca
 from impl.criteria import aic, covariance_penalty
 from impl.decomposition import bias_variance
+from impl.descent import gradient_descent
 from impl.distributions import Finite, FiniteJoint, GaussianLinear, NoisyThreshold, outcomes
 from impl.finite_class import finite_class_bound
 from impl.gaussian_classes import GaussianClasses
 from impl.holdout import best_of_k, holdout_size, holdout_tail
 from impl.learners import LinearLearner
 from impl.linear import fixed_design_errors, hat_matrix, least_squares, predict, ridge
+from impl.linear_classifiers import logistic_regression, logistic_risk, perceptron
 from impl.loo import leave_one_out
 from impl.lookup import lookup_table
 from impl.losses import absolute_loss, squared_loss, zero_one_loss
+from impl.mixtures import Mixture, em_step, log_joint, responsibilities
 from impl.neighbors import NearestNeighbors
 from impl.polynomials import polynomial_basis
 from impl.random_design import min_norm_errors
@@ -36,6 +40,7 @@ __all__ = [
     "GaussianClasses",
     "GaussianLinear",
     "LinearLearner",
+    "Mixture",
     "NearestNeighbors",
     "NoisyThreshold",
     "ScreenedLearner",
@@ -47,11 +52,13 @@ __all__ = [
     "bias_variance",
     "covariance_penalty",
     "cross_validate",
+    "em_step",
     "empirical_risk",
     "erm",
     "finite_class_bound",
     "fit_penalized",
     "fixed_design_errors",
+    "gradient_descent",
     "group_kfold",
     "hat_matrix",
     "hinge_loss",
@@ -62,16 +69,22 @@ __all__ = [
     "kmeans_risk",
     "least_squares",
     "leave_one_out",
+    "log_joint",
     "log_loss",
     "logistic_loss",
+    "logistic_regression",
+    "logistic_risk",
     "lookup_table",
     "min_norm_errors",
     "outcomes",
+    "pca",
     "penalized_choice",
     "penalized_path",
     "penalties",
+    "perceptron",
     "polynomial_basis",
     "predict",
+    "responsibilities",
     "ridge",
     "ridge_errors",
     "screen_features",
