@@ -38,6 +38,12 @@ def test_shown_values(shown, claim, check, values):
     assert {name: shown(claim, check, name) for name in values} == values
 
 
+def test_duality_trusts_only_the_separating_hyperplane(verified):
+    claim = verified("conjugate-duality")
+    (trusted,) = (line for line in claim.proof if line.kind == "trusted")
+    assert trusted.reason.startswith("The separating hyperplane theorem")
+
+
 def test_half_weight_separates_the_spikes_from_the_ones():
     sparse, low_rank = InfConvolution(0.5 * L1(), TraceNorm((8, 8))).split(1 + SPIKES)
     assert_allclose(sparse, SPIKES, atol=1e-8)

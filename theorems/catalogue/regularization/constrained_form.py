@@ -8,15 +8,19 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from impl import penalties
-from theorems import And, Eq, Exists, ForAll, Implies
+from theorems import And, Eq, Exists, ForAll, Implies, Sum
 from theorems.catalogue._shared.proximal import neighbours
 from theorems.theory.convexity import convex, is_share, minimises, penalised
+from theorems.theory.separation import primed, separation
 
 ORDER = 20
 claim = th.Claim(
     "constrained-form",
     "In a convex problem, a budget on the penalty acts like some penalty weight",
     title_ja="制約付き問題と罰則付き問題の同値性",
+    theorem="""Let the empirical risk and the penalty be convex, and let some point be strictly
+    under the budget. Then a minimiser of the risk within the budget also minimises the risk plus λ
+    times the penalty, for some λ ≥ 0.""",
     idea="""Ask what each predictor under the budget loses in error for each unit of penalty that it
     saves, and take the lowest such price as λ. By convexity no predictor over the budget gains at a
     better rate, or a mixture of the two would beat the constrained fit. So at that price nothing is
@@ -88,11 +92,19 @@ balanced = proof.step(
     by=[share],
 )
 within = And(is_share(t), t * Omega(a) + (1 - t) * Omega(b) <= c)
-affordable = proof.step(
-    ForAll((a, b, t), Implies(within, R_hat(beta_hat) <= t * R_hat(a) + (1 - t) * R_hat(b))),
-    "By convexity, a mixture has at most the mixed penalty and the mixed error.",
-    by=[convex_penalty.at(a, b, t), convex_risk.at(a, b, t), best.at(t * a + (1 - t) * b)],
-)
+with proof.suppose(
+    within, "Take a mixture whose mixed penalty is within the budget.", any=(a, b, t)
+) as cheap:
+    affordable = proof.step(
+        R_hat(beta_hat) <= t * R_hat(a) + (1 - t) * R_hat(b),
+        "By convexity, it has at most the mixed penalty and the mixed error.",
+        by=[
+            convex_penalty.at(a, b, t),
+            convex_risk.at(a, b, t),
+            best.at(t * a + (1 - t) * b),
+            cheap,
+        ],
+    )
 chord = proof.step(
     ForAll((a, b), Implies(straddle, R_hat(beta_hat) <= tau * R_hat(a) + (1 - tau) * R_hat(b))),
     "So the mixture that meets the budget does not beat the fit.",
@@ -258,6 +270,123 @@ never.proof().qed("Its objective is λ/(1 + λ), and that of 0 is 1.", by=[shrun
 never.example(
     "The weights 0, 1 and 99.",
     lambda: th.World(lam=[0, 1, 99], shrunk=np.vectorize(lambda w: impl.ridge([[1]], [1], w)[0])),
+)
+
+several = claim.remark(
+    "several-budgets",
+    "With several convex budgets, and a point strictly under all, a separating hyperplane gives "
+    "each a weight.",
+    assumes=[convex_risk],
+)
+m = th.Size("m", about="the number of budgets")
+j, z, r = th.Index("j", m), th.Variable("z", m), th.Variable("r")
+weights = th.Variable("weights", m, latex=r"\mu", about="a weight for each budget")
+G = th.Function("G", fixed=True, about="by how much the j-th penalty exceeds its budget")
+each_convex = several.assume(
+    "convex-penalties", ForAll(j, convex(lambda w: G(j, w), a, b, t)), "Each penalty is convex."
+)
+room = several.assume(
+    "slater-for-all", ForAll(j, G(j, beta_0) < 0), "Some point is strictly under every budget."
+)
+keeps = several.assume(
+    "keeps-to-all", ForAll(j, G(j, beta_hat) <= 0), "The fit keeps to every budget."
+)
+unbeaten = several.assume(
+    "best-within-all",
+    ForAll(b, Implies(ForAll(j, G(j, b) <= 0), R_hat(beta_hat) <= R_hat(b))),
+    "Nothing that does so has a smaller error.",
+)
+
+
+def best_at(prices: th.Term) -> th.Formula:
+    return And(
+        prices >= 0, minimises(lambda w: R_hat(w) + Sum(prices[j] * G(j, w), j), beta_hat, b)
+    )
+
+
+def fits(w: th.Term, z: th.Term, r: th.Term) -> th.Formula:
+    """w exceeds the budgets by at most z, and the fit's error by less than r."""
+    return And(ForAll(j, G(j, w) <= z[j]), R_hat(w) - R_hat(beta_hat) < r)
+
+
+def inside(z: th.Term, r: th.Term) -> th.Formula:
+    return Exists(b, fits(b, z, r))
+
+
+several.conclude(Exists(weights, best_at(weights)))
+proof = several.proof()
+z2, r2, i = primed(z), primed(r), th.Index("i", m)
+ends = And(t > 0, t < 1, inside(z, r), inside(z2, r2))
+with proof.suppose(
+    ends, "Take two pairs of excesses that can be met.", any=(z, r, z2, r2, t)
+) as two:
+    b1, first = proof.obtain("b1", inside(z, r), "Name the first point.", by=[two])
+    b2, second = proof.obtain("b2", inside(z2, r2), "And the second.", by=[two])
+    mixed = proof.step(
+        inside(t * z + (1 - t) * z2, t * r + (1 - t) * r2),
+        "Their mixture meets the mixed pair.",
+        by=[each_convex.at(j, b1, b2, t), convex_risk.at(b1, b2, t), first, second, two],
+        witness=t * b1 + (1 - t) * b2,
+    )
+zero = th.Array(0 * G(j, beta_hat), j)
+some = proof.step(
+    Exists((z, r), inside(z, r)), "The fit meets (0, 1).", by=[keeps], witness=[zero, 1, beta_hat]
+)
+A, top, plane = separation(proof, inside, z, r, by=[mixed, some, unbeaten], names=("A", "alpha"))
+side = proof.step(
+    ForAll((b, z, r), Implies(fits(b, z, r), A @ z + top * r >= 0)),
+    "The set is on one side.",
+    by=[plane],
+)
+upward = proof.step(top >= 0, "Try (0, 1).", by=[side.at(beta_hat, zero, 1), keeps])
+with proof.suppose(A[i] < 0, "Suppose that a budget has a negative entry.", any=i) as negative:
+    far = th.Array(-(top + 1) / A[i] * th.Indicator(Eq(j, i)), j)
+    loose = proof.step(
+        fits(beta_hat, far, 1), "Loosen that budget far enough.", by=[keeps, negative, upward]
+    )
+    crosses = proof.step(
+        A[i] >= 0, "The pair would cross the plane.", by=[side.at(beta_hat, far, 1), loose]
+    )
+signs = proof.step(ForAll(j, A[j] >= 0), "So none has.", by=[crosses.at(j)])
+spent, extra = Sum(A[j] * G(j, b), j), R_hat(b) - R_hat(beta_hat)
+own = proof.step(
+    ForAll((b, r), Implies(extra < r, spent + top * r >= 0)),
+    "A point meets its own excesses.",
+    by=[side.at(b, th.Array(G(j, b), j), r)],
+)
+with proof.suppose(Eq(top, 0), "Suppose that the plane is vertical.") as vertical:
+    terms = proof.step(
+        ForAll(j, A[j] * G(j, beta_0) <= 0), "No term at β° is positive.", by=[signs, room]
+    )
+    at_slater = own.at(beta_0, abs(R_hat(beta_0) - R_hat(beta_hat)) + 1)
+    total = proof.step(
+        Sum(A[j] * G(j, beta_0), j) >= 0, "Nor is their sum negative.", by=[at_slater, vertical]
+    )
+    null = proof.step(
+        ForAll(j, Eq(A[j], 0)),
+        "So every entry of A is 0.",
+        by=[terms.one_term(j), total, signs, room],
+    )
+    level = proof.step(
+        ForAll((z, r), Implies(inside(z, r), A @ z + top * r <= 0)),
+        "The set lies in the plane.",
+        by=[null, vertical],
+    )
+tilted = proof.step(top > 0, "That cannot be.", by=[level, upward, plane])
+gains = proof.step(
+    ForAll(b, spent / top + extra >= 0),
+    "Let r come down to the extra error.",
+    by=[own.at(b, (extra - spent / top) / 2), tilted],
+)
+refund = proof.step(
+    ForAll(j, A[j] / top * G(j, beta_hat) <= 0), "The fit pays nothing.", by=[signs, keeps, tilted]
+)
+proof.qed("Take the weights A/α.", by=[gains, refund.summed(j), signs, tilted], witness=A / top)
+several.example(
+    "The point nearest to (3, 4) with both coordinates at most 1 is (1, 1). The weights are 4 and 6.",
+    lambda: problem(
+        distance_to([3, 4]), None, None, [1, 1], neighbours([1, 1], 1 / 8, 2), None
+    ).replace(m=2, G=lambda j, b: np.where(j, b[..., 1], b[..., 0]) - 1, weights=[[4, 6]]),
 )
 
 
