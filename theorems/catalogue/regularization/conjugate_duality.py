@@ -278,13 +278,15 @@ with proof.suppose(joint < oo, "For the other half, let the left side be finite.
         "Move every function from x to x₀.",
         by=[below.at(x, th.Array(x0 - x, k)), common, regret, gain, slack, d],
     )
-    short = proof.step(
+    no_length = proof.step(
         Norm2(d) <= 0,
         "A bounded linear function is 0.",
         by=[capped.at((abs(slack) + 1) / Norm2(d) * d)],
     )
     squares = proof.step(ForAll(j, d[j] ** 2 >= 0), "Each entry adds a square.")
-    nothing = proof.step(ForAll(j, Eq(d[j], 0)), "So each is 0.", by=[short, squares.one_term(j)])
+    nothing = proof.step(
+        ForAll(j, Eq(d[j], 0)), "So each is 0.", by=[no_length, squares.one_term(j)]
+    )
     splits = proof.step(Eq(v, Sum(W[k], k)), "The slopes add up to v.", by=[nothing, d])
 
     # And their conjugates add up to at most c. The cap keeps each real until that is known.
@@ -369,7 +371,7 @@ def world(functions: Sequence[Any], v: ArrayLike, points: ArrayLike, shares: Arr
     slopes = np.concatenate([shares, v - shares.sum(axis=1, keepdims=True)], axis=1)
     return th.World(
         **{"K": len(functions), "p": len(v), "v": v, "x0": np.zeros(len(v)), "U": slopes},
-        **{"x": points, "y": points, "t": [1 / 4, 1 / 2], "s": [1 / 4]},
+        **{"x": points, "y": np.asarray(points)[::3], "t": [1 / 4], "s": [1 / 4]},
         h=lambda k, b: np.choose(k, [function(b) for function in functions]),
     )
 

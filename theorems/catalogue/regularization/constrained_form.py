@@ -390,6 +390,37 @@ several.example(
 )
 
 
+def on_line(
+    fit: float, excess: Callable[..., Any], risk: Callable[..., Any] | None = None
+) -> th.World:
+    """One budget, and by default the risk (w − 1)²."""
+    points = np.array([0, 1 / 16, 1 / 2, 1, 2])[:, None]
+    world = problem(risk or distance_to(1), None, None, [fit], points, None)
+    return world.replace(m=1, G=lambda j, w: excess(w[..., 0]) + 0 * j, weights=WEIGHTS[:, None])
+
+
+for dropped, text, fit, excess, risk in [
+    (
+        convex_risk,
+        "A concave risk makes the dent.",
+        1,
+        lambda w: abs(w) - 1,
+        lambda w: 2 - w[..., 0] ** 2 / 2,
+    ),
+    (
+        each_convex,
+        "So does a penalty that levels off.",
+        1 / 2,
+        lambda w: np.minimum(2 * abs(w), (2 * abs(w) + 2) / 3) - 1,
+        lambda w: abs(2 - w[..., 0]),
+    ),
+    (room, "No weight enforces w² ≤ 0.", 0, np.square, None),
+    (keeps, "The fit overshoots to w = 5/4.", 5 / 4, lambda w: w**2 - 1 / 4, None),
+    (unbeaten, "The fit has the wrong sign.", -1 / 2, lambda w: w**2 - 1 / 4, None),
+]:
+    several.counterexample(dropped, text, on_line, fit=fit, excess=excess, risk=risk)
+
+
 @claim.figure(
     """The least error within each budget, for the point nearest to (3, 4) with the ridge penalty.
     The curve is convex, so a line of slope −λ touches it at the budget and stays below it. As the

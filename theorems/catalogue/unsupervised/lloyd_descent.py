@@ -79,7 +79,7 @@ def step(
     old: ArrayLike = (0, 1, 1),
 ) -> th.World:
     cells = np.sum((np.array(X)[:, None] - mu) ** 2, axis=-1).argmin(axis=1)
-    world = th.World(n=len(X), K=len(mu), p=len(X[0]), X=X, mu=mu, old=old, c=cells)
+    world = th.World(n=len(X), K=len(mu), p=np.shape(X)[1], X=X, mu=mu, old=old, c=cells)
     return world.replace(
         nu=impl.kmeans(X, mu, max_steps=1).centres, assigned=impl.kmeans_risk(X, mu)
     )
@@ -113,7 +113,7 @@ claim.near_miss(
 
 @claim.figure(
     """The objective after each half of a step, on three clusters from a poor start. Whole numbers
-    follow a move of the centres. It never rises, though it can almost stall."""
+    follow a move of the centres. It never rises, and settles within a few steps."""
 )
 def staircase(rng: np.random.Generator) -> th.Plot:
     X = rng.normal(size=(90, 2)) + np.repeat([[0, 0], [5, 0], [2, 4]], 30, axis=0)
