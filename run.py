@@ -36,7 +36,10 @@ def main(arguments: list[str]) -> int:
         sys.exit("This project needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         python = environment(".venv-test", "[test]")
-        return subprocess.call([python, "-m", "pytest", *arguments[1:]], cwd=PROJECT)
+        return subprocess.call(
+            [python, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]],
+            cwd=PROJECT,
+        )
     return subprocess.call([environment(".venv", "[ml]"), "-m", "theorems", *arguments])
 
 

@@ -2,9 +2,18 @@
 
 from impl import penalties
 from impl.bayes import Conditional, CostWeightedLoss, bayes_optimal
+from impl.capacity import (
+    growth_function,
+    labellings,
+    linear_rademacher,
+    rademacher_complexity,
+    vc_dimension,
+)
 from impl.clustering import kmeans, kmeans_risk
 from impl.comparison import lead_law, reversal_chance
 from impl.components import pca
+from impl.conformal import conformal_interval, conformal_threshold
+from impl.covariate_shift import importance_weights
 from impl.criteria import aic, bic, covariance_penalty, mallows_cp
 from impl.decomposition import bias_variance
 from impl.descent import gradient_descent
@@ -31,7 +40,9 @@ from impl.separability import separate
 from impl.shrinkage import james_stein
 from impl.solvers import ConvergenceWarning, Fit, best_subset, fit_penalized, penalized_path
 from impl.splits import group_kfold, three_way_split
+from impl.stability import replace_one_stability, ridge_median
 from impl.surrogates import hinge_loss, log_loss, logistic_loss
+from impl.tail_bounds import markov_bound, massart_bound, mgf_bound, realizable_bound, union_bound
 from impl.validation import cross_validate, kfold
 
 __all__ = [
@@ -55,6 +66,8 @@ __all__ = [
     "best_subset",
     "bias_variance",
     "bic",
+    "conformal_interval",
+    "conformal_threshold",
     "covariance_penalty",
     "cross_validate",
     "em_step",
@@ -66,18 +79,22 @@ __all__ = [
     "fixed_design_errors",
     "gradient_descent",
     "group_kfold",
+    "growth_function",
     "hat_matrix",
     "hinge_loss",
     "holdout_size",
     "holdout_tail",
+    "importance_weights",
     "james_stein",
     "kernel_ridge",
     "kfold",
     "kmeans",
     "kmeans_risk",
+    "labellings",
     "lead_law",
     "least_squares",
     "leave_one_out",
+    "linear_rademacher",
     "log_joint",
     "log_loss",
     "logistic_loss",
@@ -85,6 +102,9 @@ __all__ = [
     "logistic_risk",
     "lookup_table",
     "mallows_cp",
+    "markov_bound",
+    "massart_bound",
+    "mgf_bound",
     "min_norm_errors",
     "outcomes",
     "pca",
@@ -94,13 +114,19 @@ __all__ = [
     "perceptron",
     "polynomial_basis",
     "predict",
+    "rademacher_complexity",
+    "realizable_bound",
+    "replace_one_stability",
     "responsibilities",
     "reversal_chance",
     "ridge",
     "ridge_errors",
+    "ridge_median",
     "screen_features",
     "separate",
     "squared_loss",
     "three_way_split",
+    "union_bound",
+    "vc_dimension",
     "zero_one_loss",
 ]

@@ -18,6 +18,8 @@ def without_times(value):
             k: without_times(v) for k, v in value.items() if k not in ("seconds", "environment")
         }
     return list(map(without_times, value)) if isinstance(value, list) else value
+
+
 FALSE_WITH_A_MODEL = str(Path(__file__).parent / "released/programs" / Path(FALSE).name)
 
 

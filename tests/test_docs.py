@@ -35,7 +35,7 @@ def test_links(page):
     [
         ("check-solver", "refuted (lambda-scale)"),
         ("check-splitter", "refuted (selection-leak)"),
-        ("audit", "ridge wins"),
+        ("audit", "Pick ridge"),
     ],
 )
 def test_how_to_code(name, printed, capsys):

@@ -276,9 +276,12 @@ def new(file: Annotated[Path, typer.Argument(metavar="FILE.py")]) -> None:
     typer.echo(f"Wrote {file}. Check it with: theorems verify {file}")
 
 
-@app.command()
+@app.command(context_settings={"allow_extra_args": True})
 def audit(
-    table: Annotated[Path, typer.Argument(metavar="TABLE", help="A CSV or TSV file.")],
+    context: typer.Context,
+    table: Annotated[
+        Path, typer.Argument(metavar="TABLE", help="A CSV, TSV, .xlsx or .parquet file.")
+    ],
     target: Annotated[str, typer.Option(metavar="COLUMN", help="The column to predict.")],
     model: Annotated[
         list[str],
@@ -291,6 +294,13 @@ def audit(
     group: Annotated[
         str | None,
         typer.Option(metavar="COLUMN", help="Rows that must not be split, such as one patient's."),
+    ] = None,
+    time: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Train on earlier rows, and score later ones."),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Leave columns out. May be repeated.")
     ] = None,
     task: Annotated[Task | None, typer.Option(help="By default the target decides.")] = None,
     encoding: Annotated[
@@ -307,24 +317,29 @@ def audit(
 
     require_ml()
     from theorems.conformance.audit_command import audit_files, audit_table
+    from theorems.conformance.request import Request
+
+    if context.args and not ignore:
+        raise UsageError(f"Got unexpected extra arguments: {' '.join(context.args)}")
+    if (
+        (out / "audit.html").exists()
+        and (out / "verification.json").exists()
+        and not (out / "audit.json").exists()
+    ):
+        raise UsageError(f"{out / 'audit.html'} is the page of a claim. Choose another --out.")
+    if json and json.resolve() == (out / "audit.html").resolve():
+        raise UsageError(f"The audit itself writes its page to {json}. Choose another --json.")
 
     for path in filter(None, (json, out / "audit.json", out / "audit.html")):
         output.check_file(path)
         if path.resolve() == table.resolve():
             raise UsageError(f"Writing {path} would replace the table.")
+    left_out = [*(ignore or []), *context.args]
+    request = Request(
+        str(table), target, model, group, time, left_out, task and task.value, encoding, seed
+    )
     with progress_bar("Fitting") as progress:
-        result = audit_table(
-            table,
-            target,
-            model,
-            group,
-            task and task.value,
-            encoding,
-            seed,
-            jobs,
-            cluster,
-            progress,
-        )
+        result = audit_table(request, jobs, cluster, progress)
     typer.echo(result)
     files = audit_files(result, table.name)
     output.write_files(out, files)

@@ -2,6 +2,7 @@
 
 from impl.penalties._base import Penalty
 from impl.penalties._combined import InfConvolution, WeightedSum
+from impl.penalties._own import Separable
 from impl.penalties._separable import L0, L1, SCAD, Bridge, ElasticNet, Ridge
 from impl.penalties._structured import Fused, Group, TraceNorm
 
@@ -16,6 +17,7 @@ __all__ = [
     "InfConvolution",
     "Penalty",
     "Ridge",
+    "Separable",
     "TraceNorm",
     "WeightedSum",
 ]

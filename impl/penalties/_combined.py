@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from impl._checks import Array, number_in
 from impl.penalties import _splitting
 from impl.penalties._base import Argument, Leaf, Penalty, soft_threshold
-from impl.penalties._separable import L0, L1, Separable
+from impl.penalties._separable import L0, L1, Coordinatewise
 
 
 def _penalty(value: Any) -> Penalty:
@@ -77,7 +77,7 @@ class WeightedSum(Penalty):
         """The total weights of L1 and ridge, and the other terms."""
         elastic, others = np.zeros(2), []
         for weight, term in self.terms:
-            if isinstance(term, Separable) and term._elastic:
+            if isinstance(term, Coordinatewise) and term._elastic:
                 elastic += weight * np.array(term._elastic)
             else:
                 others.append((weight, term))
@@ -86,7 +86,7 @@ class WeightedSum(Penalty):
     def _prox(self, v: Array, step: Array) -> Array:
         l1, ridge, others = self._peeled()
         v, step = v / (1 + 2 * step * ridge), step / (1 + 2 * step * ridge)
-        if all(isinstance(term, Separable) for _, term in others):
+        if all(isinstance(term, Coordinatewise) for _, term in others):
             # The answer has the sign of v, and on that side L1 only shifts v.
             v, l1 = soft_threshold(v, step * l1), 0
         rest = WeightedSum([(l1, L1()), *others])
@@ -96,7 +96,7 @@ class WeightedSum(Penalty):
             weight, term = rest.terms[0]
             return term._prox(v, step * weight)
         count = sum(w for w, term in others if isinstance(term, L0))
-        if count and all(isinstance(term, Separable) for _, term in others):
+        if count and all(isinstance(term, Coordinatewise) for _, term in others):
             # L0 is constant away from 0, so each coefficient either ignores it or is 0.
             kept = WeightedSum((w, term) for w, term in others if not isinstance(term, L0))
             b = kept._prox(v, step)
@@ -119,7 +119,7 @@ class WeightedSum(Penalty):
         if self._is_seminorm:
             return _splitting.seminorm_conjugate(self, v)
         for weight, term in others:
-            if isinstance(term, Separable):
+            if isinstance(term, Coordinatewise):
                 rest = WeightedSum(pair for pair in self.terms if pair[1] != term)
                 return _splitting.conjugate(weight * term, rest, v)
         raise ValueError(

@@ -10,7 +10,7 @@ from impl._checks import Array, number_in
 from impl.penalties._base import Penalty, soft_threshold
 
 
-class Separable(Penalty):
+class Coordinatewise(Penalty):
     @property
     def _elastic(self) -> tuple[float, float] | None:
         """The weights of L1 and ridge, if the penalty is a sum of the two."""
@@ -24,7 +24,7 @@ class Separable(Penalty):
         return np.abs(v).max(axis=1, initial=0) if self._is_seminorm else super()._gauge(v)
 
 
-class _Elastic(Separable):
+class _Elastic(Coordinatewise):
     @property
     def _elastic(self) -> tuple[float, float]:
         raise NotImplementedError
@@ -85,7 +85,7 @@ class ElasticNet(_Elastic):
 
 
 @dataclass(frozen=True)
-class L0(Separable):
+class L0(Coordinatewise):
     """The number of non-zero coefficients. Its proximal map settles a tie in favour of 0.
 
     >>> L0().prox([3, 2, -1], 2)
@@ -102,7 +102,7 @@ class L0(Separable):
 
 
 @dataclass(frozen=True)
-class Bridge(Separable):
+class Bridge(Coordinatewise):
     """The sum of abs(beta) ** gamma, for gamma > 0. It is convex from gamma = 1 on.
 
     >>> Bridge(0.5).prox([4.25, 1.4], 1)
@@ -158,7 +158,7 @@ class Bridge(Separable):
 
 
 @dataclass(frozen=True)
-class SCAD(Separable):
+class SCAD(Coordinatewise):
     """Slope `threshold` up to the threshold, flat beyond `a` times it, and a parabola between.
 
     >>> SCAD(1).prox([1.5, 4], 1)

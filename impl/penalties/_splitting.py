@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 AIM, PROMISE = 1e-14, 1e-10  # Relative gaps: the first is sought until PATIENCE runs out.
 PATIENCE, MAX_ITERATIONS, ROUND = 1000, 100_000, 20
+#: Near a tie the gap stalls at about the tie's size. If in STALL iterations it has not halved, this
+#: much will do, and more is an error at once.
+NEAR_TIE, STALL = 1e-6, 1000
 EDGE = 1e-6  # Nearer than this to a conjugate's domain, relative to |v|, counts as inside it.
 
 
@@ -73,6 +76,7 @@ def _solve(
     left: Array = np.arange(m)
     if f is PINNED and penalty._is_seminorm:
         rate[v.any(axis=1)] = np.abs(v[v.any(axis=1)]).max(axis=1, keepdims=True)
+    gaps, earlier = np.full((2, m), np.inf)
     for done in range(0, MAX_ITERATIONS, ROUND):
         start, dual, state = x, u, x + rate * u
         for _ in range(ROUND):
@@ -83,6 +87,13 @@ def _solve(
             state += 1.6 * (x - w)
         bounds = _bounds(form, f, v, step, z, u, w == 0)
         settled = is_settled(bounds, AIM if done < PATIENCE else PROMISE)
+        gaps[left] = np.fmin(gaps[left], bounds.upper - bounds.lower)
+        if done % STALL == 0 and f is PINNED:
+            is_stalled = ~settled & (gaps[left] > earlier[left] / 2) & (done > PATIENCE)
+            settled |= is_stalled & is_settled(bounds, NEAR_TIE)
+            if np.any(is_stalled & ~settled) and done >= 4 * STALL:
+                break
+            earlier = gaps.copy()
         for whole, part in zip(answer[1:], bounds[1:], strict=True):
             whole[left[settled]] = part[settled]
         if settled.all():
@@ -92,8 +103,9 @@ def _solve(
         rate = rate * _rebalance(x - start, state - x - rate * dual, state, done)
         left, v, step, x, u, rate = (a[~settled] for a in (left, v, step, x, u, rate))
     raise RuntimeError(
-        f"No answer for {penalty!r} could be certified in {MAX_ITERATIONS:,} iterations: "
-        f"the duality gap is still {np.max((bounds.upper - bounds.lower)[~settled]):.1e}."
+        f"No answer for {penalty!r} could be certified in {done + ROUND:,} iterations: "
+        f"the duality gap is still {np.max((bounds.upper - bounds.lower)[~settled]):.1e}. "
+        "If two parts of a convolution nearly tie, leave one of them out."
     )
 
 

@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from impl._checks import Array, integer_in
+from impl._checks import Array, finite_array, integer_in
 from impl.penalties import _splitting
 from impl.penalties._base import Penalty
 from impl.penalties._separable import L1
@@ -38,21 +39,39 @@ def _check_indices(indices: Array, name: str, p: int) -> None:
 class Group(Penalty):
     """The sum of the groups' Euclidean norms. Groups may overlap, and may leave coefficients out.
 
+    Each norm is multiplied by its group's weight, which is positive, and by default 1.
+
     >>> Group([[0, 1], [2, 3]]).prox([6, 8, 3, 4], 5)
     array([3., 4., 0., 0.])
     """
 
     groups: tuple[tuple[int, ...], ...]
+    weights: tuple[float, ...] | None
 
     _is_seminorm = True
 
-    def __init__(self, groups: Iterable[Iterable[int]]) -> None:
+    def __init__(self, groups: Iterable[Iterable[int]], weights: ArrayLike | None = None) -> None:
         object.__setattr__(self, "groups", _index_lists(groups, "groups"))
         if not self.groups or not all(self.groups):
             raise ValueError("groups must hold at least one group, and no group may be empty.")
         for group in self.groups:
             if len(set(group)) < len(group):
                 raise ValueError(f"The group {list(group)} holds an index twice.")
+        given = None if weights is None else finite_array(weights, "weights")
+        if given is not None and (given.shape != (len(self.groups),) or np.any(given <= 0)):
+            raise ValueError(
+                f"weights must be {len(self.groups)} positive numbers, one for each group."
+            )
+        object.__setattr__(self, "weights", None if given is None else tuple(given.tolist()))
+
+    def __repr__(self) -> str:
+        return (
+            f"Group(groups={self.groups!r}{f', weights={self.weights!r}' if self.weights else ''})"
+        )
+
+    @cached_property
+    def _weights(self) -> Array:
+        return np.array(self.weights or np.ones(len(self.groups)))
 
     @cached_property
     def _members(self) -> Array:
@@ -74,11 +93,12 @@ class Group(Penalty):
         return np.hypot.reduceat(np.abs(beta[:, self._members]), starts, axis=1)
 
     def _value(self, beta: Array) -> Array:
-        return self._norms(beta).sum(axis=1)
+        return (self._norms(beta) * self._weights).sum(axis=1)
 
     def _prox(self, v: Array, step: Array) -> Array:
         if self._overlaps:
             return _splitting.prox(self, v, step)
+        step = step * self._weights
         norms = np.maximum(self._norms(v), step)
         result = v.copy()
         result[:, self._members] *= np.repeat((norms - step) / norms, self._sizes, axis=1)
@@ -90,13 +110,15 @@ class Group(Penalty):
         return np.where(np.delete(v, self._members, 1).any(axis=1), np.inf, super()._conjugate(v))
 
     def _gauge(self, v: Array) -> Array:
-        return self._norms(v).max(axis=1)
+        return (self._norms(v) / self._weights).max(axis=1)
 
     def _factored(self, p: int) -> tuple[Penalty, Any]:
         from scipy import sparse
 
         copies = np.split(np.arange(len(self._members)), np.cumsum(self._sizes)[:-1])
-        return Group(copies), sparse.eye_array(p, format="csr")[self._members]
+        rows = np.arange(len(self._members))
+        entries = np.repeat(self._weights, self._sizes)
+        return Group(copies), sparse.csr_array((entries, (rows, self._members)), (len(rows), p))
 
 
 @dataclass(frozen=True, init=False)

@@ -8,7 +8,7 @@ import numpy as np
 
 from impl._checks import Array
 from impl.penalties import L0, L1, SCAD, Bridge, InfConvolution, Penalty, WeightedSum
-from impl.penalties._separable import Separable
+from impl.penalties._separable import Coordinatewise
 from impl.solvers._active_set import first_zero, newton_solver
 from impl.solvers._branch_and_bound import MAX_FEATURES, branch_and_bound
 from impl.solvers._problem import ROUNDING, Solution, column_sizes, mean_square
@@ -66,7 +66,7 @@ def _is_separable(penalty: Penalty) -> bool:
         return all(_is_separable(term) for _, term in penalty.terms)
     if isinstance(penalty, InfConvolution):
         return all(map(_is_separable, penalty.parts))
-    return isinstance(penalty, Separable)
+    return isinstance(penalty, Coordinatewise)
 
 
 def _with_ridge(X: Array, y: Array, l2: float) -> tuple[Array, Array]:

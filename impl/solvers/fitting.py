@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 
 from impl._checks import Array, finite_array, number_in
 from impl.linear import least_squares, predict
-from impl.penalties import L0, Penalty, WeightedSum
+from impl.penalties import L0, Penalty, Separable, WeightedSum
 from impl.solvers._convex import solve_convex
 from impl.solvers._lasso import solve_lasso
 from impl.solvers._nonconvex import solve_l0, solve_nonconvex
 from impl.solvers._problem import ROUNDING, Solution, column_sizes, mean_square, prepare
+from impl.solvers._proximal import solve_proximal
 from impl.solvers.subsets import MAX_FEATURES
 
 
@@ -152,7 +153,13 @@ def _solve_penalized(
         solution = solve_l0(X, y, others[0][0] * lams, l2 * lams)
     else:
         solution = Solution.blank(len(lams), count, p)
-        solve = solve_convex if penalty.is_convex else solve_nonconvex
+        solve: Any = solve_convex if penalty.is_convex else solve_nonconvex
+        if any(isinstance(term, Separable) for _, term in others):
+            if len(others) > 1:
+                raise ValueError(
+                    f"Cannot fit {penalty!r}: only L1 and ridge can be added to your own penalty."
+                )
+            solve = solve_proximal
         for b in range(count):
             for k, answer in enumerate(solve(X[b], y[b], penalty, lams, tolerance)):
                 solution.put((k, b), *answer)

@@ -78,7 +78,7 @@ def test_selection_optimism_is_of_the_right_size(rng):
     assert selection_optimism(tied[0] + np.arange(8)[:, None] * 2, np.arange(100), rng) == 0
 
 
-@pytest.mark.parametrize("name", ["diabetes", "breast_cancer", "iris", "wine"])
+@pytest.mark.parametrize("name", ["diabetes", "breast_cancer", "iris", "wine", "digits"])
 def test_clean_tables_raise_no_finding(name):
     X, y = getattr(datasets, f"load_{name}")(return_X_y=True, as_frame=True)
     result = audit(X, y, {"ridge": "ridge", "tree": "tree"})

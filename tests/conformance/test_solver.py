@@ -17,6 +17,7 @@ from impl.penalties import (
     Group,
     InfConvolution,
     Ridge,
+    Separable,
     TraceNorm,
 )
 from theorems import UsageError, check_solver
@@ -249,3 +250,68 @@ def test_a_solver_that_fails_is_an_error(fit, cause):
 def test_bad_input_names_its_cause(options, cause):
     with pytest.raises(UsageError, match=cause):
         check_solver(lasso, L1(), **options)
+
+
+def weighted_ridge(centre):
+    def fit(X, y, lam, weights):
+        x_mean, y_mean = centre(X, weights), centre(y, weights)
+        root = np.sqrt(weights / weights.mean())
+        coef = impl.ridge(root[:, None] * (X - x_mean), root * (y - y_mean), lam)
+        return coef, y_mean - x_mean @ coef
+
+    return fit
+
+
+def test_weights_and_an_intercept():
+    options = {"intercept": True, "weighted": True}
+    right = weighted_ridge(lambda a, w: np.average(a, axis=0, weights=w))
+    assert check_solver(right, Ridge(), **options)
+    wrong = check_solver(weighted_ridge(lambda a, w: a.mean(axis=0)), Ridge(), **options)
+    assert (wrong.outcome, wrong.cause) == ("refuted", "intercept")
+    with pytest.raises(AssertionError, match="not the minimiser"):
+        exec(wrong.reproduction, {})
+    exec(wrong.reproduction, {"fit": right})
+    ignoring = check_solver(lambda X, y, lam, w: right(X, y, lam, 1 + 0 * w), Ridge(), **options)
+    assert ignoring.cause == "other-loss"
+    assert check_solver(impl.ridge, Ridge(), intercept=True).cause == "bad-output"
+
+
+def test_logistic_loss_with_weights_and_an_intercept():
+    def fit(X, y, lam, weights):
+        model = LogisticRegression(
+            C=0.5 / (lam * weights.sum()), solver="newton-cholesky", tol=1e-10
+        )
+        return model.fit(X, y, weights).coef_, model.intercept_
+
+    assert check_solver(fit, Ridge(), loss="logistic", intercept=True, weighted=True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "is_hard"),
+    [
+        ("wide", lambda X: X.shape[1] > len(X)),
+        ("collinear", lambda X: np.linalg.matrix_rank(X) < min(X.shape)),
+        ("badly scaled", lambda X: X.std(axis=0).max() > 1000 * X.std(axis=0).min()),
+    ],
+)
+def test_a_solver_that_is_wrong_only_on_hard_problems(kind, is_hard):
+    result = check_solver(lambda X, y, lam: impl.ridge(X, y, lam * (1 + 2 * is_hard(X))), Ridge())
+    assert result.outcome == "refuted" and f"fails on a {kind} one" in result.message
+
+
+def test_an_unknown_penalty_is_not_called_an_early_stop():
+    groups = [[0, 1, 2], [3, 4], [5]]
+    usual, odd = Group(groups, np.sqrt([3, 2, 1])), Group(groups, [0.4, 1, 2.5])
+    assert check_solver(ours(usual), usual)
+    named, unnamed = (check_solver(ours(penalty), Group(groups)) for penalty in (usual, odd))
+    assert named.cause == unnamed.cause == "other-penalty"
+    assert "weights=(1.73" in named.message and "neither the declared" in unnamed.message
+
+
+def test_the_users_own_penalty():
+    own = Separable(lambda b: abs(b) / 2 + b * b / 2, convex=True)
+    assert check_solver(ours(ElasticNet(0.5)), own)
+    result = check_solver(ours(L1()), own)
+    assert (result.outcome, result.cause) == ("refuted", "other-penalty")
+    with pytest.raises(AssertionError, match="not the minimiser"):
+        exec(result.reproduction, {})

@@ -45,11 +45,6 @@ def test_covered(splitter):
             Fraction(11, 24) - Fraction(3, 8),
         ),
         (
-            Custom(lambda X, y: np.arange(len(y)) % 2, leak=True),
-            "held-out",
-            Fraction(3, 16) - Fraction(3, 8),
-        ),
-        (
             Custom(lambda X, y: np.argsort(np.argsort(X[:, 0], kind="stable")) % 2),
             "fixed-folds",
             Fraction(-3, 32),
@@ -83,3 +78,63 @@ def test_what_cannot_be_judged():
     assert check_splitter(Custom(lambda X, y: 1 / 0)).outcome == "error"
     with pytest.raises(UsageError, match="split"):
         check_splitter(ms.KFold)
+
+
+class Blocks:
+    """Five test folds of `size(n)` rows each, in order."""
+
+    def __init__(self, size, train=np.setdiff1d):
+        self.size, self.train = size, train
+
+    def split(self, X, y):
+        rows, size = np.arange(len(y)), self.size(len(y))
+        for k in range(5):
+            test = rows[k * size : (k + 1) * size]
+            yield self.train(rows, test), test
+
+
+class TrainsOnTheRemainder:
+    def split(self, X, y):
+        rows = np.arange(len(y))
+        for test in np.array_split(rows, 5):
+            yield np.setdiff1d(rows, test[: len(y) // 5]), test
+
+
+class Backwards:
+    def split(self, X, y):
+        for train, test in ms.TimeSeriesSplit(3).split(X):
+            yield len(y) - 1 - train, len(y) - 1 - test
+
+
+@pytest.mark.parametrize(
+    ("splitter", "cause", "words"),
+    [
+        (Blocks(lambda n: n // 5), "equal-folds", "on 29 rows it never tests 4"),
+        (Blocks(lambda n: -(-n // 5)), "equal-folds", "an empty test fold"),
+        (TrainsOnTheRemainder(), "held-out", "which is a leak"),
+    ],
+)
+def test_a_fault_that_shows_only_where_the_folds_do_not_divide(splitter, cause, words):
+    result = check_splitter(splitter)
+    assert (result.outcome, result.cause) == ("refuted", cause)
+    assert words in result.message
+    assert cause != "held-out" or result.bias < 0
+
+
+def test_an_overlap_is_refuted_with_its_bias():
+    result = check_splitter(Custom(lambda X, y: np.arange(len(y)) % 2, leak=True))
+    assert (result.outcome, result.cause, result.bias) == ("refuted", "held-out", Fraction(-3, 16))
+
+
+def test_groups_must_stay_whole():
+    assert check_splitter(ms.GroupKFold(3), grouped=True)
+    assert check_splitter(ms.LeaveOneGroupOut(), grouped=True)
+    assert check_splitter(ms.StratifiedGroupKFold(2), grouped=True).outcome == "not-covered"
+    result = check_splitter(ms.KFold(5), grouped=True)
+    assert (result.outcome, result.cause) == ("refuted", "split-groups")
+
+
+def test_training_on_the_future_is_named():
+    assert "trains on the future" in check_splitter(Backwards()).message
+    result = check_splitter(ms.TimeSeriesSplit(3))
+    assert result.outcome == "not-covered" and "future" not in result.message

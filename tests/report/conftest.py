@@ -2,6 +2,7 @@ import shutil
 
 import msgspec
 import pytest
+from filelock import FileLock
 
 import theorems as th
 from theorems import catalogue
@@ -33,11 +34,26 @@ def run_of(verified):
 
 
 @pytest.fixture(scope="session")
-def book(run_of, tmp_path_factory):
-    """The folder with the site of the whole catalogue."""
-    folder = tmp_path_factory.mktemp("book")
-    output.write_files(folder, site.build(run_of(*catalogue.entries())))
-    return folder
+def whole_run(run_of):
+    return run_of(*catalogue.entries())
+
+
+@pytest.fixture(scope="session")
+def books(whole_run, shared_folder):
+    """The folder with the site of the whole catalogue, by language."""
+
+    def built(lang):
+        with FileLock(shared_folder / f"{lang}.lock"):
+            if not (shared_folder / lang).exists():
+                output.write_files(shared_folder / lang, site.build(whole_run, lang=lang))
+        return shared_folder / lang
+
+    return built
+
+
+@pytest.fixture(scope="session")
+def book(books):
+    return books("en")
 
 
 @pytest.fixture(scope="session")

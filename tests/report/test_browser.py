@@ -1,6 +1,8 @@
-"""The site as a reader meets it: opened from disk in Chromium, on a phone's screen."""
+"""The site as a reader meets it: opened from disk, in Chromium and Firefox, wide and narrow."""
 
 import re
+import shutil
+import socket
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +11,44 @@ from theorems import catalogue
 from theorems.report import site
 from theorems.support import output
 
-PAGES = ["index", "book.glossary", "book.exercises", *catalogue.entries()]
+FRAME = ["index", "book.glossary", "book.exercises", "book.map", "optimism.exercises"]
+PAGES = [*FRAME, *catalogue.entries()]
+#: Each other pairing of a browser and a language takes these, and its own share of the rest.
+ALWAYS = [*FRAME, "cv-unbiasedness", "constrained-form"]
+OTHERS = [
+    (browser, lang, name)
+    for k, (browser, lang) in enumerate([("chromium", "ja"), ("firefox", "en"), ("firefox", "ja")])
+    for name in dict.fromkeys([*ALWAYS, *PAGES[k::9]])
+]
+#: What is wrong with the page as it is laid out now.
+FAULTS = """(async () => {
+  document.querySelectorAll("details").forEach((details) => (details.open = true));
+  await document.fonts.ready;
+  const root = document.documentElement, all = (selector) => [...document.querySelectorAll(selector)];
+  const unmarked = () => all(".formula, .notation dt, .scroll")
+    .filter((box) => box.scrollWidth > box.clientWidth + 2 && !box.classList.contains("cut"));
+  const isBusy = () => unmarked().length || all("figure:not([data-drawn])").length;
+  for (let k = 0; k < 300 && isBusy(); k++) await new Promise((done) => setTimeout(done, 20));
+  const wraps = (dt) => {
+    const parts = [...dt.children].map((math) => math.getBoundingClientRect());
+    const width = parts.reduce((sum, part) => sum + part.width, 0);
+    return width < dt.parentElement.clientWidth - 30 && parts.some((part) => part.top >= parts[0].bottom);
+  };
+  return [
+    root.scrollWidth > root.clientWidth && "the page scrolls sideways",
+    ...unmarked().map((box) => `cut without a sign: ${box.textContent}`),
+    ...all(".notation dt").filter(wraps).map((dt) => `wraps though it fits: ${dt.textContent}`),
+    ...all("figure:not(:has(.chart svg))").map(() => "a figure is not drawn"),
+    ...all(".formula:not(:has(math))").map((box) => `not typeset: ${box.textContent}`),
+    ...performance.getEntriesByType("resource").map((r) => r.name).filter((n) => /^http/.test(n)),
+  ].filter(Boolean);
+})()"""
+SEARCH = """(() => {
+  const input = document.querySelector(".search input");
+  input.value = WORD;
+  input.dispatchEvent(new Event("input"));
+  return [...document.querySelectorAll(".search a")].map((a) => a.getAttribute("href"));
+})()"""
 DRAWN = "[...document.querySelectorAll('figure')].every(figure => 'drawn' in figure.dataset)"
 MARKS = "chart => [...chart.querySelectorAll('.role-mark > *')].map(m => m.outerHTML).join()"
 
@@ -33,7 +72,8 @@ def visit(tab):
     page, problems = tab
     problems.clear()
 
-    def opened(path):
+    def opened(path, width=360):
+        page.set_viewport_size({"width": width, "height": 740})
         page.goto(path.as_uri())
         page.wait_for_function(DRAWN)
         return page
@@ -47,8 +87,9 @@ def test_a_page_is_whole_and_its_sliders_move_its_figures(visit, book, name):
     page = visit(book / f"{name}.html")
     page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
     assert not re.findall(r"\\[A-Za-z]+|[_^]\{|\$", page.inner_text("main"))
-    assert page.locator(".formula:not(:has(math))").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.evaluate(FAULTS) == []
+    page.set_viewport_size({"width": 1280, "height": 740})
+    assert page.evaluate(FAULTS) == []
 
     for link in set(
         page.evaluate("[...document.querySelectorAll('a')].map(a => a.getAttribute('href'))")
@@ -65,6 +106,92 @@ def test_a_page_is_whole_and_its_sliders_move_its_figures(visit, book, name):
         slider.press("End")
         assert chart.evaluate(MARKS) != first[0]
         assert figure.locator("output").inner_text() != first[1]
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    """Its window cannot be as narrow as a phone, so a page is shown in a frame of that width."""
+    if not (executable := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("Firefox is not installed, so the pages are not tested in it.")
+    from marionette_driver.marionette import Marionette
+
+    folder = tmp_path_factory.mktemp("firefox")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+    offline = {"network.dns.disabled": True, "network.proxy.type": 0}
+    driver = Marionette(
+        port=port,
+        bin=executable,
+        headless=True,
+        workspace=str(folder),
+        gecko_log=str(folder / "log"),
+        prefs=offline,
+    )
+    driver.start_session()
+    driver.set_window_rect(width=1400, height=900)
+
+    def evaluated(path, script):
+        (folder / "frame.html").write_text(
+            f'<iframe src="{path.as_uri()}" width="360" height="740"></iframe>'
+        )
+        driver.navigate((folder / "frame.html").as_uri())
+        for width in (360, 1280):
+            driver.execute_script(f"document.querySelector('iframe').width = {width}")
+            driver.switch_to_frame(0)
+            waiting = f"for (; innerWidth != {width}; ) await new Promise((done) => setTimeout(done, 20));"
+            yield driver.execute_script(
+                f"return (async () => {{ {waiting} return {script}; }})()", sandbox=None
+            )
+            driver.switch_to_frame()
+
+    yield evaluated
+    driver.cleanup()
+
+
+@pytest.fixture
+def at_both_widths(request):
+    def evaluated(browser, path, script):
+        if browser == "firefox":
+            return list(request.getfixturevalue("firefox")(path, script))
+        return [
+            request.getfixturevalue("visit")(path, width).evaluate(script) for width in (360, 1280)
+        ]
+
+    return evaluated
+
+
+@pytest.mark.parametrize(("which", "lang", "name"), OTHERS)
+def test_a_page_is_whole_elsewhere(at_both_widths, books, which, lang, name):
+    assert at_both_widths(which, books(lang) / f"{name}.html", FAULTS) == [[], []]
+
+
+@pytest.mark.parametrize("which", ["chromium", "firefox"])
+@pytest.mark.parametrize(("lang", "word"), [("en", "過学習"), ("ja", "Over-fitting")])
+def test_search_works_from_disk_in_either_language(at_both_widths, books, which, lang, word):
+    for found in at_both_widths(
+        which, books(lang) / "index.html", SEARCH.replace("WORD", repr(word))
+    ):
+        assert {"polynomial-degree.html", "book.glossary.html#overfitting"} <= set(found)
+        assert len(found) < 20
+
+
+def test_search_by_keyboard_finds_what_the_command_does(visit, book, cli):
+    page = visit(book / "markov.html")
+    listed = re.findall(r"^  (\S+)", cli("list", "lasso")[1], re.M)
+    found = page.evaluate(SEARCH.replace("WORD", "'lasso'"))
+    assert {f"{id}.html" for id in listed} == {link for link in found if "#" not in link}
+    page.get_by_role("searchbox").fill("1.18")
+    page.get_by_role("searchbox").press("Enter")
+    page.wait_for_url("**/optimism.html")
+
+
+def test_in_print_a_long_step_shrinks_alone(visit, book):
+    page = visit(book / "conjugate-duality.html", 658)
+    page.evaluate("document.fonts.ready.then(() => dispatchEvent(new Event('beforeprint')))")
+    page.emulate_media(media="print")
+    width = page.evaluate("document.documentElement.scrollWidth")
+    page.emulate_media(media="screen")
+    assert width <= 658
 
 
 def test_formulas_use_the_bundled_font(visit, book):
@@ -94,9 +221,9 @@ def test_save_as_svg_gives_the_current_frame(visit, book):
 def test_print_opens_what_is_folded(visit, book):
     page = visit(book / "erm-bound.html")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert page.locator("details:not([open], .instance)").count() == 0
+    assert page.locator("details:not([open], .code)").count() == 0
     page.evaluate("dispatchEvent(new Event('afterprint'))")
-    assert page.locator("details[open]").count() == 0
+    assert page.locator("details[open]:not(#notation)").count() == 0
 
 
 @pytest.mark.parametrize("name", ["index", "marked-up"])

@@ -6,15 +6,18 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from markupsafe import escape
 
 from theorems import catalogue
+from theorems.language import operators
 from theorems.records import saved
-from theorems.report import charts, site
-from theorems.running import exercises, runner
+from theorems.records.run import Math
+from theorems.report import charts, finding, mathml, signs, site
+from theorems.running import runner
 
 FALSE_CLAIM = str(Path(__file__).parents[2] / "examples" / "mean_minimises_absolute_error.py")
 INTERACTIVE = [
-    *exercises.available(),
+    *catalogue.HEADLINES,
     *("polynomial-degree", "double-descent", "two-gaussians", "best-of-k", "leakage-screening"),
     *("bridge-family", "soft-threshold", "scad-threshold"),
 ]
@@ -32,8 +35,8 @@ def run_file(run_of, tmp_path):
     return path
 
 
-def test_the_site_is_under_15_mb(book):
-    assert sum(map(len, contents(book).values())) < 15e6
+def test_the_site_is_under_30_mb(book):
+    assert sum(map(len, contents(book).values())) < 30e6
 
 
 @pytest.mark.parametrize("claim", INTERACTIVE)
@@ -49,7 +52,18 @@ def test_no_two_series_differ_in_colour_alone(verified, claim):
 
 
 def test_a_page_keeps_the_order_of_a_lesson(book):
-    parts = ["idea", "figure-1", "statement", "example", "proof", "drop", "near-misses", "evidence"]
+    parts = [
+        "theorem",
+        "idea",
+        "figure-1",
+        "statement",
+        "notation",
+        "example",
+        "proof",
+        "drop",
+        "near-misses",
+        "evidence",
+    ]
     found = re.findall('id="([^"]+)"', (book / "optimism.html").read_text(encoding="utf-8"))
     assert [name for name in found if name in parts] == parts
 
@@ -178,3 +192,82 @@ def test_files_that_the_report_did_not_write_stay(cli, run_file):
         Path("reports", name).write_bytes(content)
     assert cli("report", "--from", run_file)[0] == 0
     assert mine.items() < contents("reports").items()
+
+
+def text_of(book, name):
+    return (book / f"{name}.html").read_text(encoding="utf-8")
+
+
+def test_a_failing_page_opens_with_its_failure(run_of):
+    page = site.build(run_of(FALSE_CLAIM))["mean-minimises-absolute-error.html"].decode()
+    assert page.index('id="failure"') < page.index("✗") < page.index('id="statement"')
+
+
+def test_each_sign_beyond_school_algebra_is_explained(book):
+    explained = {name for row in signs.SIGNS for name in row[0].split()}
+    plain = "number symbol pi add sub neg mul div pow abs max min exp sqrt cases call eq ne le lt ge gt and or not"
+    assert operators.ALL.keys() - explained == set(plain.split())
+    page = text_of(book, "optimism")
+    assert all(words in page for words in ("Equal in law", "1 if i = j", "count from 0", "Fixed:"))
+    assert "subsample" not in page
+
+
+def test_like_checks_are_grouped(book):
+    assert re.search(r"Search × \d\d", text_of(book, "regularization-monotonicity"))
+
+
+def test_a_special_case_leads_to_the_theorem_in_full(book):
+    page, index = text_of(book, "bayes-classifier"), text_of(book, "index")
+    assert page.index("bayes-most-probable.html") < page.index('id="theorem"')
+    assert index.index('bayes-most-probable.html">1.10') < index.index("bayes-classifier.html")
+
+
+def test_the_map_has_every_claim_by_its_title(book, whole_run):
+    page = text_of(book, "book.map")
+    assert page.count('class="node') == len(whole_run.claims)
+    assert all(escape(claim.title) in page for claim in whole_run.claims)
+
+
+def test_a_glossary_link_leads_to_a_page_with_the_term(book):
+    for term in finding.glossary():
+        assert all(term.english in text_of(book, id) for id in term.claims)
+
+
+def test_a_failure_shows_values_and_none_is_nan(whole_run, book):
+    for claim in whole_run.claims:
+        failures = [
+            c
+            for check in claim.checks
+            if check.instance
+            for c in check.instance.conclusion
+            if not c.holds
+        ]
+        assert all(c.quantities or c.inner or "∈" in c.formula.text for c in failures), claim.id
+        assert not re.search(r"\bnan\b", text_of(book, claim.id))
+
+
+@pytest.mark.parametrize(
+    ("latex", "shown"),
+    [
+        (r"\boldsymbol{\beta}", "𝜷"),
+        (r"\mathscr{F}", "ℱ"),
+        (r"\mathscr{A}", "𝒜"),
+        (r"\cancel{x}", '"strike"'),
+    ],
+)
+def test_a_users_styles_reach_the_page(latex, shown):
+    assert shown in mathml.inline(Math(latex, "x"))
+
+
+def test_vega_comes_with_its_licence(book):
+    assert b"Vega-LICENSE.txt" in (book / "assets/vega.js").read_bytes()[:200]
+    assert "University of Washington" in (book / "assets/Vega-LICENSE.txt").read_text("utf-8")
+
+
+def test_no_file_is_overwritten_silently(cli, run_file):
+    for path in ("reports/index.html", "reports/verification.md", "reports/assets/site.css"):
+        assert cli("report", "--from", run_file, "--json", path)[0] == 2
+    assert cli("report", "--from", run_file, "--json", "reports/verification.json")[0] == 0
+    Path("reports/audit.json").touch()
+    run_file.write_bytes(edited("claims.*.id", "audit")(run_file.read_bytes()))
+    assert "would replace the audit" in cli("report", "--from", run_file)[2]

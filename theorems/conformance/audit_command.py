@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -11,6 +12,7 @@ from theorems import catalogue
 from theorems.claims.builder import frozen
 from theorems.conformance.auditing import run_audit
 from theorems.conformance.models import BUILT_IN, imported
+from theorems.conformance.request import Request, quoted
 from theorems.conformance.table import column_named, read_table
 from theorems.records.audit import Audit
 from theorems.report.audit import answers, audit_page
@@ -19,28 +21,32 @@ from theorems.support.errors import UsageError
 
 
 def audit_table(
-    path: Path,
-    target: str,
-    specs: Sequence[str],
-    group: str | None,
-    task: str | None,
-    encoding: str | None,
-    seed: int,
-    jobs: int,
-    cluster: str | None,
-    progress: Callable[[int, int, str], None],
+    request: Request, jobs: int, cluster: str | None, progress: Callable[[int, int, str], None]
 ) -> Audit:
-    models = {spec: spec.lower() if spec.lower() in BUILT_IN else imported(spec) for spec in specs}
-    table = read_table(path, target, encoding, as_text=group)
+    assert request.table is not None and request.target is not None
+    models = {s: s.lower() if s.lower() in BUILT_IN else imported(s) for s in request.models}
+    table = read_table(
+        Path(request.table), request.target, request.encoding, request.group, request.ignore
+    )
     frame, names = table.frame, list(table.frame.columns)
-    if group and column_named(group, names) == column_named(target, names):
-        raise UsageError("The group and the target must be different columns.")
-    y = frame.pop(column_named(target, names))
-    groups = frame.pop(column_named(group, names)).str.strip() if group else None
-    for name in [name for name in frame if frame[name].isna().all() and len(frame)]:
-        table.notes.append(f"{name!r} is empty, and is left out.")
-        del frame[name]
-    return run_audit(frame, y, models, groups, task, seed, jobs, cluster, table.notes, progress)
+    target, group, time = (
+        name and column_named(name, names) for name in (request.target, request.group, request.time)
+    )
+    ignored = {column_named(name, names) for name in request.ignore}
+    if target in (group, time, *ignored) or (group and group == time):
+        raise UsageError(
+            "The target, the group and the time must be different columns, and the target cannot be ignored."
+        )
+    y, times = frame.pop(target), frame[time] if time else None
+    groups = frame.pop(group).str.strip() if group else None
+    for name in list(frame):
+        if name not in ignored and len(frame) and frame[name].isna().all():
+            table.notes.append(f"{quoted(name)} is empty, and is left out.")
+            ignored.add(name)
+        if name in ignored:
+            del frame[name]
+    request = replace(request, target=target, dates=table.dates, notes=table.notes)
+    return run_audit(frame, y, models, groups, times, request, jobs, cluster, progress)
 
 
 def audit_files(audit: Audit, title: str) -> dict[str, bytes]:

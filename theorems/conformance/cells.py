@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
 
 import pandas as pd
 
+from theorems.conformance import dates
+from theorems.conformance.request import quoted
 from theorems.support.errors import UsageError
 
 MISSING = ["", "-", "--", "–", "—", ".", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"]
+_MAX_LISTED = 50
 _UNIT = r"[$€£¥%円]"
 _GROUPED = {".": r"\d{1,3}(?:[,' ]\d{3})+|\d{1,2}(?:,\d\d)+,\d{3}", ",": r"\d{1,3}(?:[.' ]\d{3})+"}
-_TIME = r"(?:[ t]\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:z| ?[+-]\d\d:?\d\d)?)?"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_YEAR_FIRST = rf"\d{{4}}[-/.年] ?\d\d?[-/.月] ?\d\d?日?{_TIME}"
-_YEAR_LAST = rf"\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{{4}}){_TIME}"
-_NAMED_MONTH = rf"(?:\d\d?[-. ]+{_MONTH}[-, ]+|{_MONTH} \d\d?,? )(?:\d\d|\d{{4}}){_TIME}"
 
 
 def _number_pattern(decimal: str) -> str:
@@ -44,7 +44,46 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
     )
 
 
-def typed(column: pd.Series, decimal: str | None, notes: list[str]) -> pd.Series:
+def is_number(cell: str) -> bool:
+    plain = re.sub(_UNIT, "", cell).strip().lower()
+    return any(re.fullmatch(_number_pattern(mark), plain) for mark in ".,")
+
+
+@dataclass
+class Found:
+    """What reading the columns brought to light."""
+
+    notes: list[str] = field(default_factory=list)
+    dates: list[str] = field(default_factory=list)
+    #: The first damaged cells of each column, with their lines, and how many there are in all.
+    damaged: list[tuple[int, str]] = field(default_factory=list)
+    count: int = 0
+
+    def spoiled(self, column: pd.Series, lines: Iterable[int], problem: str) -> None:
+        lines = list(lines)
+        self.count += len(lines)
+        self.damaged += [
+            (
+                line,
+                f"Line {line}, column {quoted(column.name)}: {quoted(str(column[line])[:60])} {problem}.",
+            )
+            for line in lines[:_MAX_LISTED]
+        ]
+
+    def check(self) -> None:
+        lines = [words for _, words in sorted(self.damaged)[:_MAX_LISTED]]
+        if self.count > 1:
+            more = [f"… and {self.count - len(lines):,} more."] * (self.count > len(lines))
+            lines = [
+                f"{self.count:,} cells cannot be read. Mend them, or leave them empty.",
+                *lines,
+                *more,
+            ]
+        if lines:
+            raise UsageError("\n  ".join(lines))
+
+
+def typed(column: pd.Series, decimal: str | None, found: Found) -> pd.Series:
     """The column, whose index holds line numbers, as numbers or as cleaned text."""
     text = (
         column.astype("string").str.normalize("NFKC").str.strip().str.lower().str.replace("−", "-")
@@ -54,73 +93,45 @@ def typed(column: pd.Series, decimal: str | None, notes: list[str]) -> pd.Series
     digits = present.str.replace(rf"^([-+]?){_UNIT} ?| ?{_UNIT}$", r"\1", regex=True).str.replace(
         r"^\((.+)\)$", r"-\1", regex=True
     )
-    is_number = {mark: digits.str.fullmatch(_number_pattern(mark)) for mark in ".,"}
-    if (is_number["."] | is_number[","]).sum() * 2 > len(present):
-        if (
-            decimal is None
-            and (
-                unsure := digits[is_number["."] & is_number[","] & digits.str.contains("[.,]")]
-            ).size
-        ):
-            raise _bad_cell(
-                column,
-                unsure.index[0],
-                "could be a decimal or a number of thousands. Save the table without thousands"
-                " separators, with commas between cells and a point for decimals",
-            )
-        mark = decimal or max(".,", key=lambda mark: is_number[mark].sum())
-        if not is_number[mark].all():
-            raise _bad_cell(
-                column,
-                digits.index[~is_number[mark]][0],
-                f"is not a number with the decimal mark {mark!r}, as the rest of the column is."
-                " Mend it, or leave it empty",
-            )
-        units = present.str.extract(f"({_UNIT})", expand=False).fillna("")
-        if units.nunique() > 1:
-            raise _bad_cell(
-                column,
-                units.index[units != units.mode()[0]][0],
-                "has another unit than the rest of the column",
-            )
-        notes += [f"The sign {units.iloc[0]} in {column.name!r} is left off."] * bool(units.iloc[0])
-        plain = digits.str.replace(
-            r"[,' ]" if mark == "." else r"[.' ]", "", regex=True
-        ).str.replace(",", ".")
-        return plain.astype(float).reindex(column.index)
-    if present.str.fullmatch(f"{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED_MONTH}").sum() * 2 > len(present):
-        notes.append(f"{column.name!r} holds dates, and is read as a number of days.")
-        return _days(column, present).reindex(column.index)
+    fits = {mark: digits.str.fullmatch(_number_pattern(mark)) for mark in ".,"}
+    if (fits["."] | fits[","]).sum() * 2 > len(present):
+        return _numbers(column, present, digits, fits, decimal, found)
+    if present.str.fullmatch(dates.ANY).sum() * 2 > len(present):
+        found.notes.append(f"{quoted(column.name)} holds dates, and is read as a number of days.")
+        found.dates.append(str(column.name))
+        return dates.days(present, partial(found.spoiled, column)).reindex(column.index)
     if present.nunique() < column[present.index].nunique():
-        notes.append(
-            f"In {column.name!r}, values that differ only in letter case or spacing count as one."
+        found.notes.append(
+            f"In {quoted(column.name)}, values that differ only in letter case or spacing count as one."
         )
     return text.astype(object).where(text.notna(), float("nan"))
 
 
-def _days(column: pd.Series, present: pd.Series) -> pd.Series:
-    spelled = present.str.replace("[年月]", "-", regex=True).str.replace("日", "").str.upper()
-    is_year_last = present.str.fullmatch(_YEAR_LAST)
-    first, second = (
-        present[is_year_last].str.extract(r"(\d+)\D(\d+)")[k].astype(int) for k in (0, 1)
-    )
-    if (first > 12).any() == (second > 12).any() and (first != second).any():
-        raise _bad_cell(
+def _numbers(
+    column: pd.Series,
+    present: pd.Series,
+    digits: pd.Series,
+    fits: dict[str, pd.Series],
+    decimal: str | None,
+    found: Found,
+) -> pd.Series:
+    if decimal is None:
+        unsure = digits[fits["."] & fits[","] & digits.str.contains("[.,]")]
+        found.spoiled(
             column,
-            first.index[first != second][0],
-            "could have the day or the month first. Write dates as 2024-12-31",
+            unsure.index[:1],
+            "could be a decimal or a number of thousands. Save the table without thousands"
+            " separators, with commas between cells and a point for decimals",
         )
-    dates = pd.concat(
-        pd.to_datetime(spelled[rows], format="mixed", dayfirst=day_first, errors="coerce", utc=True)
-        for rows, day_first in ((is_year_last, bool((first > 12).any())), (~is_year_last, False))
-        if rows.any()
-    )
-    if dates.isna().any():
-        raise _bad_cell(
-            column, dates.index[dates.isna()][0], "is not a date, as the rest of the column is"
+    mark = decimal or max(".,", key=lambda mark: fits[mark].sum())
+    problem = f"is not a number with the decimal mark {quoted(mark)}, as the rest of the column is"
+    found.spoiled(column, digits.index[~fits[mark]], problem)
+    digits = digits[fits[mark]]
+    units = present[fits[mark]].str.extract(f"({_UNIT})", expand=False).fillna("")
+    for unit in units.mode()[:1]:
+        found.spoiled(
+            column, units.index[units != unit], "has another unit than the rest of the column"
         )
-    return (dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
-
-
-def _bad_cell(column: pd.Series, line: int, problem: str) -> UsageError:
-    return UsageError(f"Line {line}, column {column.name!r}: {str(column[line])[:60]!r} {problem}.")
+        found.notes += [f"The sign {unit} in {quoted(column.name)} is left off."] * bool(unit)
+    plain = digits.str.replace(r"[,' ]" if mark == "." else r"[.' ]", "", regex=True)
+    return plain.str.replace(",", ".").astype(float).reindex(column.index)

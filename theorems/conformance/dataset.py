@@ -9,8 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from theorems.conformance.cells import Found, typed
+from theorems.conformance.dates import as_days, holds_dates
 from theorems.conformance.limits import MAX_CLASSES, MIN_ROWS, check_size
 from theorems.conformance.models import text_columns
+from theorems.conformance.request import Request, listed, quoted
 from theorems.evidence.numbers import Array
 from theorems.support.errors import UsageError
 
@@ -27,6 +30,10 @@ class Dataset:
     #: None for regression.
     classes: Array | None
     groups: Array | None
+    #: Each row's rank in time, with equal times of equal rank.
+    time: Array | None
+    #: The columns of `frame` that are dates.
+    dates: list[str]
 
     @property
     def truth(self) -> Array:
@@ -56,7 +63,8 @@ def _one_column(values: Any, name: str, rows: int) -> pd.Series:
     return pd.Series(array.ravel()).infer_objects()
 
 
-def prepare(X: Any, y: Any, groups: Any, task: str | None, notes: list[str]) -> Dataset:
+def prepare(X: Any, y: Any, groups: Any, time: Any, task: str | None, request: Request) -> Dataset:
+    notes, dates = request.notes, list(request.dates)
     X = (
         X.tocsr()
         if sparse.issparse(X)
@@ -77,11 +85,13 @@ def prepare(X: Any, y: Any, groups: Any, task: str | None, notes: list[str]) -> 
         raise UsageError(
             f"The group is missing in {subjects.isna().sum():,} row(s). Each row needs one."
         )
+    moments = None if time is None else _moments(_one_column(time, "time", X.shape[0]))
     if target.isna().any():
         notes.append(f"{target.isna().sum():,} row(s) have no target, and are left out.")
         kept = np.flatnonzero(target.notna())
         X, target = rows_of(X, kept), target.iloc[kept].infer_objects()
         subjects = None if subjects is None else subjects.iloc[kept]
+        moments = None if moments is None else moments[kept]
     if len(target) < MIN_ROWS:
         raise UsageError(
             f"There are too few rows: {len(target)}, and an audit needs at least {MIN_ROWS}."
@@ -89,7 +99,21 @@ def prepare(X: Any, y: Any, groups: Any, task: str | None, notes: list[str]) -> 
     if target.nunique() < 2:
         raise UsageError("The target is constant, so there is nothing to predict.")
     codes = None if subjects is None else pd.factorize(subjects)[0]
-    return Dataset(X, _plain_frame(X, notes), *_target(target, task, notes), codes)
+    frame = _plain_frame(X, notes, dates)
+    return Dataset(X, frame, *_target(target, task, notes), codes, moments, dates)
+
+
+def _moments(time: pd.Series) -> Array:
+    if time.isna().any():
+        raise UsageError(
+            f"The time is missing in {time.isna().sum():,} row(s). Each row needs one."
+        )
+    if pd.api.types.infer_dtype(time) == "string":
+        time = typed(time.rename("time").set_axis(time.index + 1), ".", found := Found())
+        found.check()
+    if pd.api.types.infer_dtype(time).startswith(("string", "mixed")) and time.dtype.kind != "f":
+        raise UsageError(f"The time must be numbers or dates, and it holds {quoted(time.iloc[0])}.")
+    return pd.factorize(time, sort=True)[0]
 
 
 def _target(target: pd.Series, task: str | None, notes: list[str]) -> tuple[Array, Array | None]:
@@ -108,7 +132,7 @@ def _target(target: pd.Series, task: str | None, notes: list[str]) -> tuple[Arra
         if not is_numeric:
             raise UsageError(
                 "Regression needs a numeric target, and this one holds text, such as"
-                f" {str(target.iloc[0])[:40]!r}."
+                f" {quoted(str(target.iloc[0])[:40])}."
             )
         return target.to_numpy(float), None
     if distinct > min(MAX_CLASSES, len(target) // 2):
@@ -124,7 +148,7 @@ def _target(target: pd.Series, task: str | None, notes: list[str]) -> tuple[Arra
     return labels, np.unique(labels)
 
 
-def _plain_frame(X: Any, notes: list[str]) -> pd.DataFrame:
+def _plain_frame(X: Any, notes: list[str], dates: list[str]) -> pd.DataFrame:
     frame = pd.DataFrame(X.toarray() if sparse.issparse(X) else X, copy=False).infer_objects()
     names = (
         [str(name) for name in frame.columns]
@@ -136,11 +160,12 @@ def _plain_frame(X: Any, notes: list[str]) -> pd.DataFrame:
     frame = frame.set_axis(names, axis=1).reset_index(drop=True)
     for name in names:
         column = frame[name]
-        if pd.api.types.is_datetime64_any_dtype(column):
+        if holds_dates(column):
+            dates.append(name)
             notes.append(
-                f"{name!r} holds dates, which the built-in models read as a number of days."
+                f"{quoted(name)} holds dates, which the built-in models read as a number of days."
             )
-            frame[name] = (column - column.min()) / pd.Timedelta(days=1)
+            frame[name] = (days := as_days(column)) - days.min()
         elif not pd.api.types.is_numeric_dtype(column):
             frame[name] = (
                 column.astype(object).map(str).astype(object).where(column.notna(), np.nan)
@@ -148,7 +173,7 @@ def _plain_frame(X: Any, notes: list[str]) -> pd.DataFrame:
         elif column.dtype != float:
             frame[name] = column.astype(float)
         if frame[name].dtype == float and np.isinf(frame[name]).any():
-            raise UsageError(f"{name!r} has an infinite value.")
+            raise UsageError(f"{quoted(name)} has an infinite value.")
     return frame
 
 
@@ -157,19 +182,13 @@ def handling_notes(frame: pd.DataFrame, categories: int) -> list[str]:
     notes, text = [], text_columns(frame)
     if text:
         notes.append(
-            f"The built-in models one-hot encode {_listed(text)} inside each training fold, with up"
+            f"The built-in models one-hot encode {listed(text)} inside each training fold, with up"
             f" to {categories} categories a column; a missing cell is a category."
         )
     missing = frame.drop(columns=text).isna().sum()
     if missing.any():
         notes.append(
             f"The built-in models fill {missing.sum():,} missing cell(s), in"
-            f" {_listed(list(missing.index[missing > 0]))}, with the training fold's mean."
+            f" {listed(list(missing.index[missing > 0]))}, with the training fold's mean."
         )
     return [*notes, "The built-in models standardise each number inside each training fold."]
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(map(repr, names[:8])) + (
-        f" and {len(names) - 8} more" if len(names) > 8 else ""
-    )

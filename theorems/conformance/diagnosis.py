@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 import impl
-from impl.penalties import L0, L1, SCAD, Bridge, ElasticNet, Penalty, Ridge
+from impl.penalties import L0, L1, SCAD, Bridge, ElasticNet, Group, Penalty, Ridge
 from theorems.conformance.objective import Problem
+from theorems.conformance.result import UserCodeFailed
 from theorems.evidence.numbers import Array
 
 
@@ -39,11 +40,10 @@ class Path:
 
     def implied_factors(self) -> Array:
         """For each fit, the multiple of λ at which no rescaling of it would be better."""
-        penalty, problem = self.problem.penalty, self.problem
-        pulls = np.array([-problem.gradient(b) @ b for b in self.fits])
-        slopes = np.array(
-            [(penalty(b * (1 + 1e-6)) - penalty(b * (1 - 1e-6))) / 2e-6 for b in self.fits]
-        )
+        problem = self.problem
+        pulls = np.array([-problem.gradient(b) @ (b * problem.is_penalised) for b in self.fits])
+        fits = np.array(self.fits)
+        slopes = (problem.cost(fits * (1 + 1e-6)) - problem.cost(fits * (1 - 1e-6))) / 2e-6
         return np.where(
             slopes > 1e-9 * slopes.max(), pulls / np.maximum(self.lams * slopes, 1e-300), np.nan
         )
@@ -74,7 +74,7 @@ class Path:
         )
 
 
-def diagnose(path: Path) -> Diagnosis:
+def diagnose(path: Path, refit: Callable[[Problem, float], Array]) -> Diagnosis:
     problem = path.problem
     if path.is_optimal_at(0.0):
         return Diagnosis(
@@ -89,6 +89,17 @@ def diagnose(path: Path) -> Diagnosis:
     ):
         return Diagnosis(
             "local-minimum", "The fit is a local minimum, and the theorem needs a global one."
+        )
+    if problem.weights is not None and replace(
+        path, problem=replace(problem, weights=None)
+    ).is_optimal_at(1):
+        return Diagnosis(
+            "other-loss", "The weights are ignored: every fit is the minimiser without them."
+        )
+    if problem.intercept and (off := _off_intercepts(path)):
+        return Diagnosis(
+            "intercept",
+            f"In {off} of {len(path.fits)} fits, the intercept is not the best one for the coefficients. It may be penalised, or the data centred by other means.",
         )
     for name, rival in _rivals(path):
         if found := rival.factor():
@@ -108,10 +119,45 @@ def diagnose(path: Path) -> Diagnosis:
             "lambda-scale",
             f"λ is on another, non-linear scale: the factor goes from {low:.4g} to {high:.4g}.",
         )
+    if _is_exact_for_something(path, refit):
+        return Diagnosis(
+            "other-penalty",
+            "The fits behave like exact minimisers, but for a penalty that is neither the declared one nor among those tried.",
+        )
     return Diagnosis(
         "stopped-early",
         "No other scale or known penalty explains the fits, so most likely the solver stopped early.",
     )
+
+
+def _off_intercepts(path: Path) -> int:
+    """The fits that a better intercept alone would clearly improve. The curvature is at most 2."""
+    return sum(path.problem.gradient(coef)[-1] ** 2 / 4 > path.slack for coef in path.fits)
+
+
+def _is_exact_for_something(path: Path, refit: Callable[[Problem, float], Array]) -> bool:
+    """Another penalty shows at most weights, and its solver passes a test that no early stop does."""
+    problem = path.problem
+    active = [k for k, coef in enumerate(path.fits) if coef[problem.is_penalised].any()]
+    wrong = [k for k in active if path.excess(k) > path.slack]
+    if 2 * len(wrong) <= len(active):
+        return False
+
+    def stays(k: int) -> bool:
+        """Residuals and λ that grow alike leave a minimiser where it is, whatever the penalty."""
+        fitted = problem.scores(path.fits[k])
+        again = refit(replace(problem, y=fitted + 1.5 * (problem.y - fitted)), 1.5 * path.lams[k])
+        return problem.shares @ (problem.scores(again) - fitted) ** 2 <= 1e-3 * path.excess(k)
+
+    try:
+        if problem.loss == "squared":
+            return sum(map(stays, wrong)) >= 0.75 * len(wrong)
+        # Labels cannot be moved. But as λ vanishes, so does the choice of penalty.
+        tiny = 1e-4 * path.lams[0]
+        nearly_free = replace(path, lams=np.array([tiny]), fits=[refit(problem, tiny)])
+        return nearly_free.excess(0) <= 1e-3 * path.slack
+    except UserCodeFailed:
+        return False
 
 
 def _part(path: Path, kept: Array) -> Path:
@@ -135,6 +181,9 @@ def _times(factor: float, name: str, problem: Problem) -> str:
 def _rivals(path: Path) -> Iterator[tuple[str, Path]]:
     problem = path.problem
     penalties: list[Penalty] = [Ridge(), L1(), *_elastic_net(path), L0(), Bridge(0.5), SCAD(1.0)]
+    if isinstance(declared := problem.penalty, Group):
+        sizes = np.array([len(group) for group in declared.groups])
+        penalties[:0] = [Group(declared.groups, w) for w in (np.sqrt(sizes), sizes, None)]
     for penalty in penalties:
         is_cheap = penalty.is_convex or (problem.loss == "squared" and problem.X.shape[1] <= 10)
         if penalty != problem.penalty and is_cheap:
@@ -144,10 +193,10 @@ def _rivals(path: Path) -> Iterator[tuple[str, Path]]:
             scaled = replace(
                 path,
                 problem=replace(problem, X=problem.X / spread),
-                fits=[b * spread for b in path.fits],
+                fits=[b * np.append(spread, [1] * problem.intercept) for b in path.fits],
             )
             yield f"{problem.penalty!r} on standardised columns", scaled
-    if problem.loss == "squared":
+    if problem.loss == "squared" and not problem.intercept:
         centred = replace(
             problem, X=problem.X - problem.X.mean(axis=0), y=problem.y - problem.y.mean()
         )
@@ -156,7 +205,7 @@ def _rivals(path: Path) -> Iterator[tuple[str, Path]]:
 
 def _elastic_net(path: Path) -> list[Penalty]:
     """The mixture that best explains the gradient on the non-zero coefficients."""
-    coef = np.concatenate(path.fits)
+    coef = np.concatenate([b * path.problem.is_penalised for b in path.fits])
     pull = np.concatenate(
         [-path.problem.gradient(b) / lam for b, lam in zip(path.fits, path.lams, strict=True)]
     )

@@ -94,6 +94,10 @@ def built_in(name: str, frame: pd.DataFrame, *, classify: bool, seed: int) -> An
         ),
         "logistic": LogisticRegression(max_iter=2000),
     }[name]
+    return on_plain_numbers(model, frame)
+
+
+def on_plain_numbers(model: Any, frame: pd.DataFrame) -> Any:
     is_text = frame.columns.isin(text_columns(frame))
     numbers = make_pipeline(
         SimpleImputer(keep_empty_features=True, copy=False), StandardScaler(copy=False)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import stats
 
 from impl._checks import number_in
+from theorems.conformance.chance import Baseline, baseline
 from theorems.conformance.result import Conformance, UserCodeFailed
 from theorems.evidence.mean import check_seed, generator
 from theorems.support.errors import UsageError, crash_message
@@ -119,6 +122,22 @@ def _filled(X: Any, column: Any, noise: Any = 0.0) -> Any:
     return filled
 
 
+def _beats_chance_blind(found: Baseline, permuted: float) -> ProcedureResult:
+    figures = (
+        f"With useless features and meaningless labels it scores {found.score:.4g}, where a constant"
+        f" guess scores {found.chance:.4g} under the usual metric of its kind."
+    )
+    if found.standing == "unsure":
+        message = f"{figures} Either that is a leak, or the metric is another one. Give chance=."
+        return ProcedureResult("inconclusive", "no-baseline", message, permuted)
+    message = (
+        "The procedure beats chance whatever its features, so it makes a feature of the labels that"
+        " it is scored on, as target encoding or a rolling mean does before the split (see"
+        f" leakage-screening). {figures}"
+    )
+    return ProcedureResult("refuted", "selection-leak", message, permuted, found.chance)
+
+
 def _compared(
     score: Callable[[Any, Any], float],
     X: Any,
@@ -136,18 +155,35 @@ def _compared(
         else np.unique(labels, return_inverse=True)[1]
     )
     signal = (signal - signal.min()) / signal.std()
+    telling = [lambda: _filled(X, 3 * signal, rng.random(X.shape) / 100)]
+    ideal = perfect
     if perfect is None:
-        perfect = _on_stand_in(
-            score, [lambda: _filled(X, 3 * signal, rng.random(X.shape) / 100)], y, "perfect"
-        )
+        perfect = _on_stand_in(score, telling, y, "perfect")
+        # To a procedure that takes its features as categories, only noiseless ones tell the label.
+        exact = _on_stand_in(score, [lambda: _filled(X, 3 * signal), *telling], y, "perfect")
+        ideal = min(perfect, exact, key=lambda s: min(abs(abs(s) - end) for end in (0, 1, 100)))
     blind = [lambda: _rows(X, np.zeros(n, dtype=int)), lambda: _filled(X, rng.random(n))]
+
+    def on_useless_features(other: Any, skip: int = 0) -> float:
+        like_y = type(y)(other, index=y.index, name=y.name) if hasattr(y, "iloc") else other
+        return _on_stand_in(score, blind[skip:], like_y, "chance")
+
     pairs: list[tuple[float, float]] = []
+    standing = Baseline("sound")
     for count in _LOOKS:
         while len(pairs) < count:
             permuted = _rows(y, rng.permutation(n))
-            baseline = _on_stand_in(score, blind, permuted, "chance") if chance is None else chance
-            pairs.append((_scored(score, X, permuted), baseline))
+            useless = _on_stand_in(score, blind, permuted, "chance") if chance is None else chance
+            pairs.append((_scored(score, X, permuted), useless))
         scores, baselines = np.transpose(pairs)
+        if (
+            chance is None
+            and count == _LOOKS[0]
+            and (np.ptp([*scores, *baselines, real, perfect]) or real in (0, 1))
+        ):
+            standing = baseline(on_useless_features, labels, baselines, ideal or 0.0, rng)
+            if standing.standing in ("leaks", "unsure"):
+                return _beats_chance_blind(standing, float(scores.mean()))
         span = perfect - baselines.mean()
         if abs(span) <= 2 * baselines.std() + 1e-12 * abs(perfect):
             raise UserCodeFailed(
@@ -155,6 +191,21 @@ def _compared(
                 "The procedure scores about the same on perfect and on useless features. Give"
                 " chance= and perfect=.",
             )
+        is_ahead = (scores - baselines).mean() / span > _NEGLIGIBLE
+        if chance is None and count == _LOOKS[0] and is_ahead and standing.standing == "sound":
+            # Under some metrics, such as F1, a guess at random does better than a constant one.
+            with suppress(UserCodeFailed):
+                noisy = np.array([on_useless_features(rng.permutation(labels), 1) for _ in pairs])
+                is_better = (noisy - baselines).mean() / span > 0
+                if (
+                    is_better
+                    and baseline(
+                        partial(on_useless_features, skip=1), labels, noisy, ideal or 0.0, rng
+                    ).standing
+                    == "sound"
+                ):
+                    blind, baselines, span = blind[1:], noisy, perfect - noisy.mean()
+                    pairs = list(zip(scores, baselines, strict=True))
         edges = (scores - baselines) / span
         margin = stats.t.isf(_ERROR_RATE / len(_LOOKS), count - 1) * edges.std(ddof=1) / count**0.5
         if edges.mean() - margin > _NEGLIGIBLE or edges.mean() + margin < resolution:
@@ -177,6 +228,10 @@ def _compared(
             f"No leak is seen. {figures} Permuting labels cannot show duplicate rows or groups"
             " split across folds; audit looks for those."
         )
+        message += (
+            " The metric is none of the usual ones, so chance was measured with the procedure itself,"
+            " which hides a feature that is made of the labels. Give chance= to rule that out."
+        ) * (standing.standing == "unknown")
         return ProcedureResult("holds", None, message, *numbers)
     return ProcedureResult(
         "inconclusive", "too-noisy", f"The scores vary too much to tell. {figures}", *numbers

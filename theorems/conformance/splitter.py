@@ -2,27 +2,22 @@
 
 from __future__ import annotations
 
-import copy
-import itertools
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-import impl
 from theorems.conformance.result import Conformance, UserCodeFailed
+from theorems.conformance.splits import Splits, Splitter, fold_count
+from theorems.conformance.splitter_bias import exact_bias
+from theorems.conformance.splitter_faults import faults, partitions
 from theorems.evidence.mean import check_seed, generator
 from theorems.evidence.numbers import Array
-from theorems.support.errors import UsageError, crash_message
+from theorems.support.errors import UsageError
 
-Splits: TypeAlias = list[tuple[tuple[int, ...], tuple[int, ...]]]
-
-MAX_SPLITS = 5000
-_MAX_EXACT_ROWS = 12
 _EXPLANATIONS = {
     "held-out": "its training sets are not simply the rows outside the test fold",
     "fixed-folds": "it looks at the {looked_at} to choose the folds",
@@ -36,48 +31,11 @@ class SplitterResult(Conformance):
     bias: Fraction | None = None
 
 
-@dataclass(frozen=True)
-class _Splitter:
-    splitter: Any
-    seed: int
-    with_groups: bool
-
-    def __call__(self, X: Array, y: Array) -> Splits:
-        """The splits, with any shuffling the same on every call, as the theorem conditions on it."""
-        groups = [np.arange(len(y))] if self.with_groups else []
-        state = np.random.get_state()
-        np.random.seed(self.seed % 2**32)
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                pairs = itertools.islice(
-                    copy.deepcopy(self.splitter).split(X.copy(), y.copy(), *groups), MAX_SPLITS + 1
-                )
-                rows = np.arange(len(y))
-                splits = [(_sorted(rows, train), _sorted(rows, test)) for train, test in pairs]
-        except Exception as error:
-            raise UserCodeFailed(
-                "raised", f"The splitter failed on {len(y)} rows: {crash_message(error)}"
-            ) from None
-        finally:
-            np.random.set_state(state)
-        if not 0 < len(splits) <= MAX_SPLITS or not all(train and test for train, test in splits):
-            raise UserCodeFailed(
-                "bad-output",
-                f"On {len(y)} rows the splitter gave an empty set, no split, or more than"
-                f" {MAX_SPLITS:,} splits.",
-            )
-        return splits
-
-
-def _sorted(rows: Array, chosen: Any) -> tuple[int, ...]:
-    return tuple(sorted(rows[np.asarray(chosen)].tolist())) if len(chosen) else ()
-
-
-def check_splitter(splitter: Any, *, seed: int = 0) -> SplitterResult:
+def check_splitter(splitter: Any, *, seed: int = 0, grouped: bool = False) -> SplitterResult:
     """Whether `cv-unbiasedness` covers `splitter.split(X, y)`; if not, why, and the bias on a small case.
 
     `cause` is the name of the theorem's assumption that fails.
+    If it is `grouped`, it is given groups of several rows, and must keep each of them whole.
     """
     check_seed(seed)
     if (
@@ -91,7 +49,7 @@ def check_splitter(splitter: Any, *, seed: int = 0) -> SplitterResult:
         )
     rng = generator(seed, "check_splitter")
     try:
-        split, n = _working_size(splitter, seed, rng)
+        split, n = _working_size(splitter, seed, rng, grouped)
         X, y = rng.normal(size=(n, 3)), np.arange(n) % 2
         splits = split(X, y)
         if split(X, y) != splits:
@@ -101,6 +59,10 @@ def check_splitter(splitter: Any, *, seed: int = 0) -> SplitterResult:
             )
             return SplitterResult("inconclusive", "not-repeatable", message)
         looked_at = _looked_at(split, X, y, splits, rng)
+        if fault := next(faults(split, splits, n, rng), None):
+            bias, case = exact_bias(split, prefer=fault.shows) if fault.shows else (None, "")
+            message = f"{type(splitter).__name__} {fault.words} {case}".strip()
+            return SplitterResult("refuted", fault.cause, message, bias)
     except UserCodeFailed as failure:
         return SplitterResult("error", failure.cause, str(failure))
     counts = np.bincount([row for _, test in splits for row in test], minlength=n)
@@ -111,7 +73,7 @@ def check_splitter(splitter: Any, *, seed: int = 0) -> SplitterResult:
     }
     name, causes = type(splitter).__name__, [cause for cause, failed in fails.items() if failed]
     note = (
-        " It was tried with one group for each row; with larger groups, read 'group' for 'row'."
+        " It keeps groups whole. The rest was tried with one group for each row; with larger groups, read 'group' for 'row'."
         * split.with_groups
     )
     if not causes:
@@ -124,13 +86,13 @@ def check_splitter(splitter: Any, *, seed: int = 0) -> SplitterResult:
     reasons = "; and ".join(
         f"{_EXPLANATIONS[cause].format(looked_at=looked_at)} ({cause})" for cause in causes
     )
-    leaks = any(set(train) & set(test) for train, test in splits)
+    is_backwards = all(min(train) > max(test) for train, test in splits)
     judgement = (
-        "It trains on rows that it tests on, which is a leak."
-        if leaks
+        "It trains on the future: every training row comes after the test rows. If the rows are in order of time, that is a leak."
+        if is_backwards
         else "That is outside the theorem, not a bug."
     )
-    bias, case = _exact_bias(split)
+    bias, case = exact_bias(split)
     return SplitterResult(
         "not-covered",
         causes[0],
@@ -139,36 +101,32 @@ def check_splitter(splitter: Any, *, seed: int = 0) -> SplitterResult:
     )
 
 
-def _fold_count(splitter: Any) -> int:
-    count = getattr(getattr(splitter, "cvargs", None), "get", lambda _: None)(
-        "n_splits"
-    ) or getattr(splitter, "n_splits", 1)
-    return int(count) if isinstance(count, int | np.integer) and count > 0 else 1
-
-
-def _working_size(splitter: Any, seed: int, rng: np.random.Generator) -> tuple[_Splitter, int]:
+def _working_size(
+    splitter: Any, seed: int, rng: np.random.Generator, grouped: bool
+) -> tuple[Splitter, int]:
     """A number of rows that the splitter accepts, and on which its folds are equal if they can be."""
-    folds, failure = _fold_count(splitter), None
+    folds, failure = fold_count(splitter), None
     own_size = [len(splitter.test_fold)] if hasattr(splitter, "test_fold") else []
-    for with_groups in (False, True):
-        split, usable = _Splitter(splitter, seed, with_groups), []
+    for with_groups in (True,) if grouped else (False, True):
+        split, usable = Splitter(splitter, seed, with_groups), []
         for n in dict.fromkeys([*own_size, 12 * folds if folds < 100 else 2 * folds, 60, 420, 12]):
             try:
                 splits = split(rng.normal(size=(n, 3)), np.arange(n) % 2)
             except UserCodeFailed as error:
                 failure = failure or error
                 continue
-            if len({len(test) for _, test in splits}) == 1:
+            is_equal = len({len(test) for _, test in splits}) == 1
+            if is_equal and partitions(splits, n):
                 return split, n
-            usable.append(n)
+            usable.append((not partitions(splits, n), not is_equal, len(usable), n))
         if usable:
-            return split, usable[0]
+            return split, min(usable)[-1]
     assert failure
     raise failure
 
 
 def _looked_at(
-    split: _Splitter, X: Array, y: Array, splits: Splits, rng: np.random.Generator
+    split: Splitter, X: Array, y: Array, splits: Splits, rng: np.random.Generator
 ) -> str:
     """What the folds change with: 'labels', 'inputs', both, or nothing."""
 
@@ -196,43 +154,3 @@ def _looked_at(
         "inputs": changes((other, y) for other in inputs),
     }
     return " and the ".join(name for name, changed in found.items() if changed)
-
-
-def _exact_bias(split: _Splitter) -> tuple[Fraction | None, str]:
-    """Fair coins as labels and as the one input, the mean as predictor, and every sample enumerated."""
-    variants = [(split, "")]
-    if hasattr(split.splitter, "n_splits"):
-        halved = copy.copy(split.splitter)
-        halved.n_splits = 2
-        variants.append((_Splitter(halved, split.seed, split.with_groups), " with n_splits=2"))
-    for variant, changed in variants:
-        folds = _fold_count(variant.splitter)
-        for n in sorted(range(4, _MAX_EXACT_ROWS + 1), key=lambda n: (n % folds != 0, n)):
-            with suppress(UserCodeFailed):
-                expected, size = _expected_error(variant, n)
-                risk = Fraction(1, 4) * (1 + Fraction(1, size))
-                return (
-                    expected - risk,
-                    (
-                        f"On {n} fair coin labels{changed}, predicting the mean under squared loss,"
-                        f" the expected cross-validation error is {expected}, and the risk after"
-                        f" training on {size} is {risk}: a bias of {expected - risk}."
-                    ),
-                )
-    return (
-        None,
-        f"It accepts no case of up to {_MAX_EXACT_ROWS} rows, so the bias is not worked out.",
-    )
-
-
-def _expected_error(split: _Splitter, n: int) -> tuple[Fraction, int]:
-    """The mean pooled error over all samples, and n minus the usual size of a test fold."""
-    samples = impl.Finite([0, 1]).iid(n).values
-    total, test_sizes = Fraction(0), []
-    for labels in samples:
-        splits, y = split(labels[:, None].astype(float), labels), labels.tolist()
-        means = [(Fraction(sum(y[i] for i in train), len(train)), test) for train, test in splits]
-        losses = [(y[i] - mean) ** 2 for mean, test in means for i in test]
-        total += sum(losses) / Fraction(len(losses))
-        test_sizes.append(len(losses) / len(splits))
-    return total / len(samples), max(1, n - round(np.mean(test_sizes)))

@@ -1,4 +1,4 @@
-"""Reads a CSV or TSV file as people save it, and says what was done to it."""
+"""Reads a table as people save it, and says what was done to it."""
 
 from __future__ import annotations
 
@@ -13,10 +13,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+import numpy as np
 import pandas as pd
 
-from theorems.conformance.cells import MISSING, decimal_mark, typed
+from theorems.conformance import containers
+from theorems.conformance.cells import MISSING, Found, decimal_mark, is_number, typed
+from theorems.conformance.dates import as_days, holds_dates
 from theorems.conformance.limits import MAX_BYTES, check_size
+from theorems.conformance.request import listed, quoted
 from theorems.support.errors import UsageError
 
 _SAMPLE_LINES, _SAMPLE_CELLS = 300, 20_000
@@ -27,6 +31,7 @@ _TOTALS = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?|合計|総計|平�
 class Table:
     frame: pd.DataFrame
     notes: list[str]
+    dates: list[str]
 
 
 def _key(name: object) -> str:
@@ -39,24 +44,37 @@ def column_named(wanted: str, names: Sequence[str]) -> str:
     ]
     if len(matches) != 1:
         problem = "More than one column could be" if matches else "There is no column"
-        listed = ", ".join(map(repr, (matches or names)[:60])) + ", …" * (
-            len(matches or names) > 60
+        raise UsageError(
+            f"{problem} {quoted(wanted)}. The columns are: {listed(matches or names, 60)}."
         )
-        raise UsageError(f"{problem} {wanted!r}. The columns are: {listed}.")
     return matches[0]
 
 
 def read_table(
-    path: Path, target: str, encoding: str | None = None, as_text: str | None = None
+    path: Path,
+    target: str,
+    encoding: str | None = None,
+    as_text: str | None = None,
+    ignored: Sequence[str] = (),
 ) -> Table:
-    """`target` helps to tell the header from a title. The column `as_text` is not read as numbers."""
+    """`target` helps to tell the header from a title. `as_text` and `ignored` are not read as numbers."""
+    found, untyped = Found(), [*filter(None, [as_text]), *ignored]
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"{path} is larger than {MAX_BYTES / 1e9:g} GB, which is the limit.")
+        containers.check_named_rightly(path)
+        if path.suffix.lower() == ".parquet":
+            return _from_parquet(containers.parquet(path), untyped, found)
         # A column of mixed types is dealt with, cell by cell, afterwards.
         quiet = warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning)
+        if path.suffix.lower() in (".xlsx", ".xlsm"):
+            with quiet:
+                sheet = containers.sheet_as_text(
+                    path, lambda cell: _key(cell) == _key(target), found.notes
+                )
+                return _read(sheet, target, untyped, found, ",")
         with path.open(encoding=encoding or "utf-8-sig", newline="") as file, quiet:
-            return _read(file, target, as_text)
+            return _read(file, target, untyped, found, ",;\t|")
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeError:
@@ -71,17 +89,17 @@ def read_table(
     except LookupError as error:
         if type(error) is not LookupError:
             raise
-        raise UsageError(f"There is no text encoding named {encoding!r}.") from None
+        raise UsageError(f"There is no text encoding named {quoted(encoding)}.") from None
 
 
 def _filled(row: Iterable[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _layout(lines: list[str], target: str) -> tuple[str, list[list[str]], int]:
+def _layout(lines: list[str], target: str, separators: str) -> tuple[str, list[list[str]], int]:
     """The separator, the sample's rows, and which of them is the header."""
     options = []
-    for separator in ",;\t|":
+    for separator in separators:
         rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
         widths = Counter(len(row) for row in rows if _filled(row) > 1)
         if widths:
@@ -100,26 +118,53 @@ def _layout(lines: list[str], target: str) -> tuple[str, list[list[str]], int]:
     return max(options, key=lambda option: option[0])[1:]
 
 
-def _read(file: IO[str], target: str, as_text: str | None) -> Table:
+def _check_is_header(rows: list[list[str]], header: int, target: str) -> None:
+    """It is a row of data if it has numbers over all columns of numbers, and its target is a value."""
+    names, below = (
+        rows[header],
+        [row for row in rows[header + 1 :] if len(row) == len(rows[header])],
+    )
+    columns = list(zip(*below, strict=True)) or [()] * len(names)
+    over_numbers = [
+        n
+        for n, cells in zip(names, columns, strict=True)
+        if 2 * sum(map(is_number, cells[:50])) > len(cells[:50])
+    ]
+    recurs = any(
+        _key(n) == _key(target) and cells.count(n) > 1
+        for n, cells in zip(names, columns, strict=True)
+    )
+    filled = [name.strip() for name in names if name.strip()]
+    is_counter = any(filled == [str(k + start) for k in range(len(filled))] for start in (0, 1))
+    is_value = all(map(is_number, over_numbers)) and (is_number(target) or recurs)
+    if is_value and not (is_counter and not any(map(_filled, rows[:header]))):
+        raise UsageError(
+            f"The table seems to have no header: line {header + 1}, which holds {quoted(target)}, looks"
+            " like a row of data. Add a first line that names the columns."
+        )
+
+
+def _read(file: IO[str], target: str, untyped: list[str], found: Found, separators: str) -> Table:
     lines = list(itertools.islice(file, _SAMPLE_LINES))
     if any("\0" in line for line in lines):
         raise UnicodeError
-    separator, rows, header = _layout(lines, target)
+    separator, rows, header = _layout(lines, target, separators)
+    _check_is_header(rows, header, target)
     names = [" ".join(name.lstrip("\ufeff").split()) for name in rows[header]]
     check_size(0, len(names))
     column_named(target, [name for name in names if name])
     if repeated := [name for name, count in Counter(filter(None, names)).items() if count > 1]:
-        raise UsageError(f"Two columns are both named {repeated[0]!r}.")
+        raise UsageError(f"Two columns are both named {quoted(repeated[0])}.")
     for count, _ in enumerate(file, len(lines) - header):
         if count % 4096 == 0:
             check_size(count, len(names))
-    notes = [f"The header is line {header + 1}; what stands above it is left out."] * any(
+    found.notes += [f"The header is line {header + 1}; what stands above it is left out."] * any(
         map(_filled, rows[:header])
     )
     cells = (cell for row in rows[header + 1 :] for cell in row)
     decimal = decimal_mark(itertools.islice(cells, _SAMPLE_CELLS), separator)
     names = [name or f"unnamed column {k}" for k, name in enumerate(names, 1)]
-    kept_as_text = column_named(as_text, names) if as_text else None
+    untyped = [column_named(name, names) for name in untyped]
 
     def body() -> IO[str]:
         file.seek(0)
@@ -131,23 +176,45 @@ def _read(file: IO[str], target: str, as_text: str | None) -> Table:
     _check_widths(
         csv.reader(body(), delimiter=separator, skipinitialspace=True), rows[header], header + 2
     )
-    frame = pd.read_csv(
-        body(),
-        sep=separator,
-        header=None,
-        names=names,
-        usecols=range(len(names)) if max(map(len, rows[header:])) > len(names) else None,
-        index_col=False,
-        # While the mark is unknown, a column with either mark stays text and is looked at closely.
-        decimal=decimal or "\x01",
-        dtype={kept_as_text: str} if kept_as_text else None,
-        keep_default_na=False,
-        na_values=[*MISSING, "NA", "N/A", "NaN", "NULL", "#N/A"],
-        skip_blank_lines=False,
-        skipinitialspace=True,
-    )
+    is_ragged = max(map(len, rows[header:])) > len(names)
+
+    def parsed(columns: Sequence[str] | None, as_text: Sequence[str]) -> pd.DataFrame:
+        return pd.read_csv(
+            body(),
+            sep=separator,
+            header=None,
+            names=names,
+            usecols=columns and [names.index(name) for name in columns],
+            index_col=False,
+            # While the mark is unknown, a column with either mark stays text and is looked at closely.
+            decimal=decimal or "\x01",
+            dtype=dict.fromkeys(as_text, str),
+            keep_default_na=False,
+            na_values=[*MISSING, "NA", "N/A", "NaN", "NULL", "#N/A"],
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+
+    frame = parsed(names if is_ragged else None, untyped)
+    # pandas reads in chunks, so a column with one word in it comes back partly as numbers.
+    if mixed := [name for name in names if frame[name].dtype == object]:
+        frame[mixed] = parsed(mixed, mixed)[mixed]
     frame.index += header + 2
-    return Table(_cleaned(frame, decimal, kept_as_text, notes), notes)
+    return _cleaned(frame, decimal, untyped, found)
+
+
+def _from_parquet(frame: pd.DataFrame, untyped: list[str], found: Found) -> Table:
+    untyped = [column_named(name, list(frame.columns)) for name in untyped]
+    for name in frame.columns:
+        if name in untyped:
+            frame[name] = frame[name].astype("string")
+        elif holds_dates(frame[name]):
+            found.notes.append(f"{quoted(name)} holds dates, and is read as a number of days.")
+            found.dates.append(name)
+            frame[name] = as_days(frame[name])
+        elif frame[name].dtype.kind in "iuf" and not isinstance(frame[name].dtype, np.dtype):
+            frame[name] = frame[name].astype(float)
+    return _cleaned(frame, ".", untyped, found)
 
 
 def _check_widths(rows: Iterable[list[str]], header: list[str], first_line: int) -> None:
@@ -161,23 +228,22 @@ def _check_widths(rows: Iterable[list[str]], header: list[str], first_line: int)
         ):
             raise UsageError(
                 f"Line {line} has {len(row)} cell{'s' * (len(row) != 1)}, and the header has"
-                f" {len(header)}. It starts with {row[0][:40]!r}."
+                f" {len(header)}. It starts with {quoted(row[0][:40])}."
             )
 
 
-def _cleaned(
-    frame: pd.DataFrame, decimal: str | None, as_text: str | None, notes: list[str]
-) -> pd.DataFrame:
+def _cleaned(frame: pd.DataFrame, decimal: str | None, untyped: list[str], found: Found) -> Table:
     is_empty = frame.isna().all(axis=1)
     if is_empty.any():
-        notes.append(f"{is_empty.sum():,} empty row(s) are left out.")
+        found.notes.append(f"{is_empty.sum():,} empty row(s) are left out.")
         frame = frame[~is_empty]
     if len(frame) and _TOTALS.fullmatch(label := _key(frame.iloc[-1].dropna().iloc[0])):
         raise UsageError(
-            f"Line {frame.index[-1]} starts with {label!r}, so it looks like a summary and not a"
+            f"Line {frame.index[-1]} starts with {quoted(label)}, so it looks like a summary and not a"
             " row of data. Remove it."
         )
     for name in frame.columns:
-        if name != as_text and frame[name].dtype.kind not in "iuf":
-            frame[name] = typed(frame[name], decimal, notes)
-    return frame
+        if name not in untyped and frame[name].dtype.kind not in "iuf":
+            frame[name] = typed(frame[name], decimal, found)
+    found.check()
+    return Table(frame, found.notes, found.dates)

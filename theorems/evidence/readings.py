@@ -146,17 +146,20 @@ class Reading:
             quantities=quantities,
             at=where,
             listed=self.degree in (TRUE_AS_LISTED, FALSE_AS_LISTED),
-            inner=self._inner(pick) if failing.any() and self.formula.op.sort == "logic" else [],
+            inner=self._inner(pick, score)
+            if failing.any() and self.formula.op.sort == "logic"
+            else [],
         )
 
-    def _inner(self, pick: Callable[[Array, int], Array]) -> list[Comparison]:
+    def _inner(self, pick: Callable[[Array, int], Array], score: Array) -> list[Comparison]:
         """The comparisons within it, in the case that `pick` takes."""
-        here = {
-            variable: value.map(
-                lambda array, v=variable: np.asarray(pick(array, len(v.shape)))[None]
-            )
-            for variable, value in self.scope.bound.items()
-        }
+
+        def pinned(array: Array, rank: int) -> Array:
+            # The truth need not vary with a variable, and then any of its values will do.
+            first = array.reshape(-1, *array.shape[array.ndim - rank :])[0]
+            return np.asarray(pick(array, rank) if _fits(array, rank, score) else first)[None]
+
+        here = {v: value.map(pinned, len(v.shape)) for v, value in self.scope.bound.items()}
         cases = [(part, here) for part in self.formula.args if part.op.is_formula]
         if self.formula.op is ops.EXISTS:
             variable, body = self.formula.args

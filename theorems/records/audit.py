@@ -34,9 +34,14 @@ class Selection(Struct):
 
 
 class AuditFinding(Struct):
-    kind: Literal["duplicate-rows", "group-leak", "target-leak"]
+    kind: Literal["duplicate-rows", "group-leak", "target-leak", "time-leak"]
     message: str
     claim: str
+    #: The names that it is about, and what to run next.
+    columns: list[str] = []
+    command: str = ""
+    #: Whether the audit's own folds allow for it, so that its figures stand.
+    handled: bool = False
 
 
 class Audit(Struct, kw_only=True):
@@ -56,6 +61,21 @@ class Audit(Struct, kw_only=True):
     selection: Selection | None
     findings: list[AuditFinding]
     notes: list[str]
+    #: The model to pick. None where none beats the baseline, or a leak may have bent the scores.
+    best: str | None = None
+    #: The other models whose errors are within the noise of the best one's.
+    ties: list[str] = []
+    #: The error of ignoring the features, with the same folds as the models'.
+    baseline_cv_error: float | None = None
+    baseline_error_rate: float | None = None
+    #: Whether each fold was trained on earlier rows and scored on later ones.
+    forward: bool = False
+    #: What was looked for and not found, and what could not be looked for.
+    clear: list[str] = []
+    unchecked: list[str] = []
+    table: str | None = None
+    target: str | None = None
+    options: dict[str, str | int | list[str] | None] = {}
 
     @property
     def ok(self) -> bool:

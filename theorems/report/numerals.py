@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from typing import TypeAlias
 
 from markupsafe import Markup, escape
@@ -26,6 +27,13 @@ def rounded(number: Quantity, dust: str = "≈0") -> str:
         return dust
     is_whole = size < 1e10 and float(f"{size:.10g}").is_integer()
     return signed(number, ".0f" if is_whole or 1e5 <= size < 1e9 else ".5g")
+
+
+def plain(number: float, digits: int = 4) -> str:
+    """So many significant digits, with thousands apart and never an exponent."""
+    if 0 < abs(number) < 1e-20:
+        return "nearly 0"
+    return "−" * (number < 0) + f"{Decimal(f'{abs(number):.{digits}g}'):,f}"
 
 
 def without_dust(number: Quantity) -> str:

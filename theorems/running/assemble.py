@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
-import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -28,6 +26,7 @@ from theorems.running.notation import fixed_and_random, headline, notation, oper
 from theorems.running.proving import parts_used
 from theorems.running.settings import Settings
 from theorems.running.verdicts import verdict_of, verdict_of_fallacy, weakest
+from theorems.support.shell import command_line
 
 
 def source_of(claim: ClaimView) -> str | None:
@@ -43,8 +42,7 @@ def command(verb: str, sources: Sequence[str | None], settings: Settings) -> str
     options = ["--seed", str(settings.seed), "--effort", settings.effort]
     if None in sources:
         return f"theorems.verify(..., seed={settings.seed}, effort={settings.effort!r})"
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["theorems", verb, *dict.fromkeys(filter(None, sources)), *options])
+    return command_line(["theorems", verb, *dict.fromkeys(filter(None, sources)), *options])
 
 
 def stated(claim: ClaimView) -> ClaimResult:
