@@ -171,7 +171,7 @@ def refute(
     from theorems.running.refuting import refutation
 
     views, outcomes = resolve([claim]), set()
-    having = [v for v in views if drop in (a.name for a in v.main.statement.assumptions)]
+    having = [v for v in views if drop in [a.name for a in v.main.statement.assumptions]]
     for view in having or views:
         found = refutation(view, drop, seed, effort.value)  # type: ignore[arg-type]
         terminal.show(terminal.refutation_view(view.id, found.check))

@@ -205,7 +205,10 @@ def test_a_failing_page_opens_with_its_failure(run_of):
 
 def test_each_sign_beyond_school_algebra_is_explained(book):
     explained = {name for row in signs.SIGNS for name in row[0].split()}
-    plain = "number symbol pi add sub neg mul div pow abs max min exp sqrt cases call eq ne le lt ge gt and or not"
+    plain = (
+        "number symbol pi add sub neg mul div pow abs max min exp sqrt cases call eq ne le"
+        " lt ge gt and or not"
+    )
     assert operators.ALL.keys() - explained == set(plain.split())
     page = text_of(book, "optimism")
     assert all(words in page for words in ("Equal in law", "1 if i = j", "count from 0", "Fixed:"))

@@ -38,7 +38,8 @@ def _as_a(what: str, path: Path) -> Iterator[None]:
         raise
     except ImportError as error:
         raise UsageError(
-            f'Reading {path} needs {error.name or "more packages"}. In a clone of this project, run: pip install ".[ml]"'
+            f"Reading {path} needs {error.name or 'more packages'}. In a clone of this"
+            ' project, run: pip install ".[ml]"'
         ) from None
     except Exception as error:  # Neither library's errors share a base class.
         raise UsageError(f"{path} cannot be read as {what}: {error}") from None
@@ -50,7 +51,8 @@ def sheet_as_text(path: Path, is_target: Callable[[object], bool], notes: list[s
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
                 raise UsageError(
-                    f"{path} unpacks to more than {MAX_WORKBOOK_BYTES / 1e6:g} MB, which is the limit. Save it as .csv."
+                    f"{path} unpacks to more than {MAX_WORKBOOK_BYTES / 1e6:g} MB, which is"
+                    " the limit. Save it as .csv."
                 )
         with pd.ExcelFile(path, engine="openpyxl") as book:
 

@@ -99,7 +99,8 @@ def diagnose(path: Path, refit: Callable[[Problem, float], Array]) -> Diagnosis:
     if problem.intercept and (off := _off_intercepts(path)):
         return Diagnosis(
             "intercept",
-            f"In {off} of {len(path.fits)} fits, the intercept is not the best one for the coefficients. It may be penalised, or the data centred by other means.",
+            f"In {off} of {len(path.fits)} fits, the intercept is not the best one for the"
+            " coefficients. It may be penalised, or the data centred by other means.",
         )
     for name, rival in _rivals(path):
         if found := rival.factor():
@@ -122,7 +123,8 @@ def diagnose(path: Path, refit: Callable[[Problem, float], Array]) -> Diagnosis:
     if _is_exact_for_something(path, refit):
         return Diagnosis(
             "other-penalty",
-            "The fits behave like exact minimisers, but for a penalty that is neither the declared one nor among those tried.",
+            "The fits behave like exact minimisers, but for a penalty that is neither the"
+            " declared one nor among those tried.",
         )
     return Diagnosis(
         "stopped-early",

@@ -16,7 +16,7 @@ from theorems.conformance.leaks.dependence import Dependence, Probe
 from theorems.conformance.measuring import Measured
 from theorems.conformance.plan import Plan
 from theorems.conformance.request import Request, listed
-from theorems.records.audit import AuditFinding
+from theorems.records.audit import AuditFinding, Kind
 from theorems.report.numerals import plain
 
 _CLAIMS = {
@@ -47,7 +47,7 @@ class Inquiry:
         self._time(probe)
         self._giveaways()
 
-    def _found(self, kind: str, message: str, columns: Sequence[str], option: str | None) -> None:
+    def _found(self, kind: Kind, message: str, columns: Sequence[str], option: str | None) -> None:
         """`option` is what would mend it, or None if the audit's own folds have."""
         is_frame = hasattr(self.data.X, "iloc")
         command = (
@@ -57,7 +57,7 @@ class Inquiry:
         )
         self.findings.append(
             AuditFinding(kind, message, _CLAIMS[kind], list(columns), command, option is None)
-        )  # type: ignore[arg-type]
+        )
 
     def _note(self, what: str, kind: str, obstacle: str = "") -> None:
         if not any(finding.kind == kind for finding in self.findings):
@@ -71,7 +71,9 @@ class Inquiry:
             return False, ""
         scored = self.plan.folds >= 0
         gains = [
-            (result.held_out - result.by_rows[scored], result.figures) for result in self.measured
+            (result.held_out - result.by_rows[scored], result.figures)
+            for result in self.measured
+            if result.by_rows is not None
         ]
         gain, most = max(gains, key=lambda pair: pair[0].mean())
         noise = estimates.margin(gain, self.plan.blocks, 0.9999)
@@ -123,7 +125,8 @@ class Inquiry:
             )
         for found in probe.in_groups() if probe.can_tell else ():
             message = (
-                f"Rows with one value of {listed(found.columns[:1])} are alike, as repeated measurements of one"
+                f"Rows with one value of {listed(found.columns[:1])} are alike, as repeated"
+                " measurements of one"
                 f" subject are, and these folds split them. {_probed(found, 'they are kept together')} If"
                 " you will predict only for these same values, that is no leak."
             )
@@ -162,7 +165,8 @@ class Inquiry:
             found.sort(key=lambda d: (d.columns[0] not in self.data.dates, d.shuffled))
             if found:
                 message = (
-                    f"Rows that are near in {listed(found[0].columns)} are alike, and these folds train on both"
+                    f"Rows that are near in {listed(found[0].columns)} are alike, and these"
+                    " folds train on both"
                     f" sides of each. {_probed(found[0], 'it is trained on earlier rows alone')}"
                 )
                 self._found("time-leak", message, [d.columns[0] for d in found], "time")
@@ -194,7 +198,10 @@ class Inquiry:
             and all(f.handled for f in self.findings)
         ):
             columns = relied_on(best.model, data, *self.plan.fold(0), self.request.seed)
-            words = f"{best.figures.name} makes almost no error on unseen rows, and relies on {listed(columns)}."
+            words = (
+                f"{best.figures.name} makes almost no error on unseen rows, and relies on"
+                f" {listed(columns)}."
+            )
             found.append(giveaways.Giveaway(columns, words))
         for columns, words in found:
             advice = _KNOWN_BEFORE.format("it is" if len(columns) == 1 else "they are")
@@ -207,4 +214,7 @@ class Inquiry:
 
 
 def _probed(found: Dependence, honestly: str) -> str:
-    return f"A simple model scores {plain(found.shuffled)} with such folds, and {plain(found.honest)} when {honestly}."
+    return (
+        f"A simple model scores {plain(found.shuffled)} with such folds, and"
+        f" {plain(found.honest)} when {honestly}."
+    )

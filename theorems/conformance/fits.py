@@ -41,7 +41,8 @@ def predictions(
     except Exception as error:
         cause = " ".join(crash_message(error).split())
         raise UsageError(
-            f"The model {model.name} failed when trained on {len(train):,} rows: {cause[:500]}{_remedy(model, data, cause)}"
+            f"The model {model.name} failed when trained on {len(train):,} rows:"
+            f" {cause[:500]}{_remedy(model, data, cause)}"
         ) from None
     if len(result) != len(scored) or not np.isfinite(result).all():
         raise UsageError(f"The model {model.name} must predict one finite value for each row.")

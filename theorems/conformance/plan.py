@@ -80,7 +80,8 @@ def _forwards(plan: Plan, time: Array, has_groups: bool) -> Plan:
     sizes = np.bincount(time)
     if np.count_nonzero(sizes) <= FOLDS:
         raise UsageError(
-            f"There are too few different times: {np.count_nonzero(sizes)}, and going forwards needs {FOLDS + 1}."
+            f"There are too few different times: {np.count_nonzero(sizes)}, and going"
+            f" forwards needs {FOLDS + 1}."
         )
     shares = ((np.cumsum(sizes) - sizes / 2) / len(time))[time]
     periods = (shares * (FOLDS + 1)).astype(int)

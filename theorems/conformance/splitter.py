@@ -73,8 +73,8 @@ def check_splitter(splitter: Any, *, seed: int = 0, grouped: bool = False) -> Sp
     }
     name, causes = type(splitter).__name__, [cause for cause, failed in fails.items() if failed]
     note = (
-        " It keeps groups whole. The rest was tried with one group for each row; with larger groups, read 'group' for 'row'."
-        * split.with_groups
+        " It keeps groups whole. The rest was tried with one group for each row; with larger"
+        " groups, read 'group' for 'row'." * split.with_groups
     )
     if not causes:
         message = (
@@ -88,7 +88,8 @@ def check_splitter(splitter: Any, *, seed: int = 0, grouped: bool = False) -> Sp
     )
     is_backwards = all(min(train) > max(test) for train, test in splits)
     judgement = (
-        "It trains on the future: every training row comes after the test rows. If the rows are in order of time, that is a leak."
+        "It trains on the future: every training row comes after the test rows. If the rows"
+        " are in order of time, that is a leak."
         if is_backwards
         else "That is outside the theorem, not a bug."
     )
@@ -108,7 +109,7 @@ def _working_size(
     folds, failure = fold_count(splitter), None
     own_size = [len(splitter.test_fold)] if hasattr(splitter, "test_fold") else []
     for with_groups in (True,) if grouped else (False, True):
-        split, usable = Splitter(splitter, seed, with_groups), []
+        split, usable = Splitter(splitter, seed, with_groups), list[tuple[bool, bool, int, int]]()
         for n in dict.fromkeys([*own_size, 12 * folds if folds < 100 else 2 * folds, 60, 420, 12]):
             try:
                 splits = split(rng.normal(size=(n, 3)), np.arange(n) % 2)

@@ -88,7 +88,10 @@ def _split_groups(split: Splitter, count: int, rng: np.random.Generator) -> Iter
                 for g in set(groups[list(train)]) & set(groups[list(test)])
             }
             if broken:
-                words = f"puts rows of one group on both sides of a split: {len(broken)} of {count} groups, on {n} rows."
+                words = (
+                    f"puts rows of one group on both sides of a split: {len(broken)} of"
+                    f" {count} groups, on {n} rows."
+                )
                 yield Fault("split-groups", words)
     if len(failures) == 4:
         raise failures[0]

@@ -184,7 +184,7 @@ def _read(file: IO[str], target: str, untyped: list[str], found: Found, separato
             sep=separator,
             header=None,
             names=names,
-            usecols=columns and [names.index(name) for name in columns],
+            usecols=[names.index(name) for name in columns] if columns else None,
             index_col=False,
             # While the mark is unknown, a column with either mark stays text and is looked at closely.
             decimal=decimal or "\x01",

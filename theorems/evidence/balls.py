@@ -220,7 +220,7 @@ class Balls(Numbers):
         if x < 0:
             return None if type(y) is arb and y.contains_integer() else NAN
         if type(x) is type(y) is fmpq and y.q < 64:
-            root = fmpq(x.p.root(y.q), x.q.root(y.q))
+            root = fmpq(x.p.root(int(y.q)), x.q.root(int(y.q)))
             if root ** int(y.q) == x:
                 return self._whole_power(root, int(y.p))
         return self._exp(_times(y, self._log(x))) if x > 0 else None

@@ -43,7 +43,7 @@ def widened(formula: Formula, evaluator: Evaluator) -> World:
     for variable in variables:
         listed = evaluator.values.choices(variable)
         landmarks = [*_like(listed.floats.shape[1:], evaluator), *sorted(constants)]
-        new = np.array(list(_points(listed.floats, landmarks))[:count])
+        new = np.array(list(_points(listed.floats, landmarks))[:count])  # type: ignore[arg-type]
         old = listed.floats if listed.originals is None else listed.originals
         is_whole = listed.bound.integer and np.array_equal(new, np.rint(new))
         lists[variable.name] = np.concatenate([old, new]).astype(int if is_whole else old.dtype)

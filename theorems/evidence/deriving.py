@@ -204,7 +204,7 @@ class _Judge:
                 for v in variables_in(*look.term(m, scope).array.flat)
             )
         cases = np.broadcast_arrays(guard.reshape(guard.shape + (1,) * rank), *arrays)
-        truths, lines, applies = [], [], False
+        truths, lines, applies = [], list[Math](), False
         for condition, *sides in dict.fromkeys(zip(*(array.flat for array in cases), strict=True)):
             if condition == sympy.false:
                 continue
@@ -228,8 +228,10 @@ class _Judge:
         ]
         lines = [line for line in lines if " = " in line.text]
         if any(side.is_infinite for side in sides):
-            return self._look.numbers.compare(
-                relation.op, *(self._look.numbers.constant(s) for s in sides), False
+            return self._look.numbers.compare(  # type: ignore[call-arg]
+                relation.op,
+                *(self._look.numbers.constant(s) for s in sides),
+                False,  # type: ignore[arg-type]
             )[0], lines
         gaps = [
             b - a

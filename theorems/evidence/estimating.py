@@ -85,7 +85,7 @@ def _bounded_functions(group: Term) -> list[Term]:
             member = Sum(member[i], i)
         totals.append(member)
     total = sum(totals[1:], totals[0])
-    return [total / (1 + abs(total)), 1 / (1 + abs(total))]
+    return [total / (1 + abs(total)), 1 / (1 + abs(total))]  # type: ignore[list-item]
 
 
 class Mean:

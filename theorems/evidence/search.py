@@ -55,7 +55,7 @@ def _without_files() -> Iterator[None]:
         try:
             yield
         finally:
-            configuration.set_hypothesis_home_dir(getattr(home, "path", home))
+            configuration.set_hypothesis_home_dir(getattr(home, "path", home))  # type: ignore[arg-type]
 
 
 @contextmanager

@@ -46,7 +46,7 @@ class Derivative:
 
     def __call__(self, term: Term) -> Term:
         return (
-            (0 * term if term.shape else Number(0)) if (slope := self._of(term)) is None else slope
+            (0 * term if term.shape else Number(0)) if (slope := self._of(term)) is None else slope  # type: ignore[return-value]
         )
 
     def _of(self, term: Any) -> Term | None:
@@ -149,8 +149,8 @@ _POLYNOMIAL = (
 )
 _OUTER: dict[ops.Operator, Callable[[Term], tuple[Term, Formula | None]]] = {
     ops.EXP: lambda a: (Exp(a), None),
-    ops.LOG: lambda a: (1 / a, a > 0),
-    ops.SQRT: lambda a: (1 / (2 * Sqrt(a)), a > 0),
+    ops.LOG: lambda a: (1 / a, a > 0),  # type: ignore[dict-item, return-value]
+    ops.SQRT: lambda a: (1 / (2 * Sqrt(a)), a > 0),  # type: ignore[dict-item, return-value]
     ops.ABS: lambda a: (Cases((1, a > 0), otherwise=-1), Ne(a, 0)),
     ops.NORMAL_CDF: lambda a: (Exp(-(a**2) / 2) / Sqrt(2 * pi), None),
 }

@@ -281,7 +281,7 @@ class Kernel:
 
     def _cited(self, cites: Sequence[Reference]) -> tuple[list[Formula], list[Formula], Basis]:
         """The facts that hold on every outcome, those that hold where it is supposed, and their basis."""
-        sure, local, basis = contexts.memberships(self._context), [], Basis()
+        sure, local, basis = contexts.memberships(self._context), list[Formula](), Basis()
         for cited in cites:
             fact, rests_on, is_local = self._fact(cited)
             (local if is_local else sure).append(fact)

@@ -129,7 +129,7 @@ def _disjoint_parts(wanted: Formula, sample: Term) -> Iterator[Formula]:
                 taken.add(variables[-1])
             parts.append(part)
         apart.append(
-            ForAll(variables, _apart(*parts, renamed_apart(Index("j", sample.shape[0]), taken)))
+            ForAll(variables, _apart(*parts, renamed_apart(Index("j", sample.shape[0]), taken)))  # type: ignore[call-arg]
         )
     yield provided([*all_fixed(others), *apart], wanted)
 

@@ -259,7 +259,7 @@ def _greatest(poly: Poly) -> Poly | None:
             top = of(atom) if atom.head.is_size else (atom.head.below or ZERO) - ONE
         else:
             top = (
-                atom.bound[0].below
+                atom.bound[0].below  # type: ignore[assignment]
                 if body and body.kind in TRUTH_KINDS
                 else ONE
                 if atom.kind in TRUTH_KINDS

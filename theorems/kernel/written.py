@@ -103,13 +103,13 @@ class Writer:
     def term(self, poly: Poly) -> Term:
         for head in sorted(poly.free):
             self.symbol(head)
-        if (head := whole_symbol(poly)[0]) and head.source and head.source.role != "function":
+        if (head := whole_symbol(poly)[0]) and head.source and head.source.role != "function":  # type: ignore[assignment]
             return self.symbol(head)
         total: Term | None = None
         for monomial, weight in sorted(
             poly.terms.items(), key=lambda t: (t[1] < 0, not t[0], t[0])
         ):
-            size = self._product(monomial, abs(weight))
+            size = self._product(monomial, abs(weight))  # type: ignore[arg-type]
             total = (
                 (size if weight > 0 else -size)
                 if total is None
@@ -144,7 +144,7 @@ class Writer:
         if atom.kind in _SAME_NAME:
             return make(ops.ALL[atom.kind], *args)
         if atom.kind in ("power", "inverse"):
-            return args[0] ** args[1] if atom.kind == "power" else 1 / args[0]
+            return args[0] ** args[1] if atom.kind == "power" else 1 / args[0]  # type: ignore[return-value]
         assert atom.head is not None
         symbol, count = self.symbol(atom.head), len(args) - len(atom.head.shape)
         value = symbol(*args[:count]) if count > 0 else symbol

@@ -310,7 +310,7 @@ def tidy(size: Term) -> Term:
         return size
     sizes = sorted(form.keys() - {None}, key=lambda symbol: symbol.name)
     parts = [symbol if form[symbol] == 1 else form[symbol] * symbol for symbol in sizes]
-    first, *rest = *parts, *[Number(form.get(None, 0))] * (None in form or not parts)
+    first, *rest = *parts, *[Number(form.get(None, 0))] * (None in form or not parts)  # type: ignore[misc]
     return sum(rest, first)
 
 

@@ -73,14 +73,14 @@ def _rows(facts: Sequence[Known]) -> list[dict[int, Fraction | int]]:
 
 def _proposed_support(facts: Sequence[Known]) -> list[Known]:
     rows, lp = _rows(facts), highspy.HighsLp()
-    scales = [max(map(abs, fact.poly.terms.values()), default=1) for fact in facts]
+    scales = [max(map(abs, fact.poly.terms.values()), default=1) for fact in facts]  # type: ignore[type-var]
     is_free = [fact.relation == "=" for fact in facts]
     lp.num_col_, lp.num_row_ = len(facts), len(rows)
     lp.col_cost_ = [1.0 - free for free in is_free]
     lp.col_lower_ = [-highspy.kHighsInf if free else 0.0 for free in is_free]
     lp.col_upper_ = [highspy.kHighsInf] * len(facts)
     lp.row_lower_ = lp.row_upper_ = [0.0] * (len(rows) - 1) + [1.0]
-    values = [float(w / scales[column]) for row in rows[:-1] for column, w in row.items()]
+    values = [float(w / scales[column]) for row in rows[:-1] for column, w in row.items()]  # type: ignore[operator]
     lp.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
     lp.a_matrix_.start_ = list(itertools.accumulate(map(len, rows), initial=0))
     lp.a_matrix_.index_ = [column for row in rows for column in row]

@@ -57,8 +57,8 @@ def _normal_form(term: Term) -> Term:
 
 
 def _gradient(term: Term, x: Symbol) -> Term:
-    first, *rest = list(_pulled_back(term, Number(1), x)) or [0 * x]
-    return sum(rest, first)
+    first, *rest = list(_pulled_back(term, Number(1), x)) or [0 * x]  # type: ignore[list-item]
+    return sum(rest, first)  # type: ignore[return-value]
 
 
 def _pulled_back(term: Any, weight: Term, x: Symbol) -> Iterator[Term]:
@@ -99,5 +99,5 @@ def sympy_diff(name: str, term: Term, *variables: Any, **options: Any) -> Term:
     last = None
     for variable in variables:
         for x in [last] * (variable - 1) if isinstance(variable, int) else [variable]:
-            term, last = diff(term, x), x
+            term, last = diff(term, x), x  # type: ignore[arg-type]
     return term

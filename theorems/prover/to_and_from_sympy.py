@@ -314,8 +314,8 @@ _BACK: dict[Any, Callable[[Any], Term]] = {
     (sympy.Sum, sympy.Product): _bound,
     sympy.Trace: _trace,
     MatrixElement: _element,
-    sympy.erf: lambda e: 2 * words.NormalCDF(from_sympy(sympy.sqrt(2) * e.args[0])) - 1,
-    sympy.erfc: lambda e: 2 * words.NormalCDF(from_sympy(-sympy.sqrt(2) * e.args[0])),
+    sympy.erf: lambda e: 2 * words.NormalCDF(from_sympy(sympy.sqrt(2) * e.args[0])) - 1,  # type: ignore[dict-item, return-value]
+    sympy.erfc: lambda e: 2 * words.NormalCDF(from_sympy(-sympy.sqrt(2) * e.args[0])),  # type: ignore[dict-item, return-value]
     sympy.sign: lambda e: from_sympy(
         sympy.Piecewise((1, e.args[0] > 0), (-1, e.args[0] < 0), (0, True))
     ),

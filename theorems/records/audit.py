@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from theorems.support.display import rendered
+
+Kind: TypeAlias = Literal["duplicate-rows", "group-leak", "target-leak", "time-leak"]
 
 
 class ModelAudit(Struct):
@@ -34,7 +36,7 @@ class Selection(Struct):
 
 
 class AuditFinding(Struct):
-    kind: Literal["duplicate-rows", "group-leak", "target-leak", "time-leak"]
+    kind: Kind
     message: str
     claim: str
     #: The names that it is about, and what to run next.

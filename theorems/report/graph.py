@@ -17,7 +17,7 @@ class Node:
 
 def trees(claims: list[ClaimResult]) -> list[Node]:
     """Every claim is in one of them. A fallacy rests on the result that corrects it."""
-    known, nodes, roots = {claim.id: claim for claim in claims}, dict[str, Node](), []
+    known, nodes, roots = {claim.id: claim for claim in claims}, dict[str, Node](), list[Node]()
 
     def place(claim: ClaimResult, above: frozenset[str]) -> Node:
         if claim.id not in nodes:

@@ -73,8 +73,8 @@ def later(sentence: str) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     """A catalogue lists the plural alone, since Japanese has no other form."""
-    many = f"{{n}} {plural or noun + 's'}"
-    return f"1 {noun}" if count == 1 and spoken().code == "en" else _(many, n=f"{count:,}")
+    many = "{n} " + (plural or noun + "s")
+    return "1 " + noun if count == 1 and spoken().code == "en" else _(many, n=f"{count:,}")
 
 
 def prose(text: str, *, has_results: bool = False) -> str:

@@ -345,8 +345,8 @@ def outcome_words(check: CheckResult) -> str:
 
 
 def extent(check: CheckResult) -> str:
-    rounding = check.tolerance and _("rounding bound {bound:g}", bound=check.tolerance)
-    precision = check.precision and _("equal to {bits:,} bits", bits=check.precision)
+    rounding = _("rounding bound {bound:g}", bound=check.tolerance) if check.tolerance else ""
+    precision = _("equal to {bits:,} bits", bits=check.precision) if check.precision else ""
     return _(", ").join(filter(None, [cases(check), rounding, precision]))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from theorems.claims.view import Part
 from theorems.evidence.mean import generator
@@ -107,7 +108,10 @@ def _follows(statement: Statement, facts: Sequence[Formula]) -> bool:
 def qed_would_do(part: Part) -> bool:
     """Whether the kernel accepts the conclusion straight from the definitions and assumptions."""
     statement = part.statement
-    cites = (*(d.symbol for d in statement.essential.definitions), *statement.assumptions)
+    cites: tuple[Any, ...] = (
+        *(d.symbol for d in statement.essential.definitions),
+        *statement.assumptions,
+    )
     with work.limited(_GUESS):
         (line,) = Kernel(statement, lookup, PROPOSERS).check([Step("qed", "", cites)])
     return not line.problem

@@ -44,7 +44,7 @@ def unproved(part: Part) -> list[int]:
 
 
 def proof_lines(part: Part) -> list[ProofLine]:
-    numbers = {
+    numbers: dict[object, int] = {
         (step.definition.symbol if step.definition else step): k
         for k, step in enumerate(part.steps, 1)
     }

@@ -36,7 +36,7 @@ def lemma_of(step: Step) -> tuple[ClaimView, Part]:
     except UsageError as error:
         raise StatementError(str(error)) from None
     if isinstance(claim, Remark):
-        claim, remark = owner_of(claim), claim.name
+        remark, claim = claim.name, owner_of(claim)
     if not isinstance(claim, Claim) or (isinstance(claim, Fallacy) and not remark):
         raise StatementError("A lemma is a claim, a remark, or the id of one, and no fallacy.")
     view = frozen(claim)

@@ -178,7 +178,7 @@ lloyd.conclude(centred, final <= R(start))
 def descent(law: impl.Finite, start: ArrayLike) -> th.World:
     fit = impl.kmeans(law.values, start, law.probabilities)
     assert fit.converged, "The algorithm did not end."
-    centres, cells = [np.asarray(start)], []
+    centres, cells = [np.asarray(start)], list[np.ndarray]()
     while not cells or np.any(cells[-1] != fit.cells) or np.any(centres[-1] != fit.centres):
         cells.append(np.sum((law.values[:, None] - centres[-1]) ** 2, axis=-1).argmin(axis=1))
         step = impl.kmeans(law.values, centres[-1], law.probabilities, max_steps=1)

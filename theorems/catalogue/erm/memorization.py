@@ -196,7 +196,7 @@ no_repeat.counterexample(
 )
 def no_progress(rng: np.random.Generator) -> th.Plot:
     sizes = 2 ** np.arange(1, 9)
-    training, fresh = [], []
+    training, fresh = list[float](), list[float]()
     for size in sizes:
         train, test = NOISY.sample(rng, size), NOISY.sample(rng, 2000)
         for errors, (x, y) in [(training, train), (fresh, test)]:

@@ -51,7 +51,7 @@ def _among(frame: pd.DataFrame, y: Array) -> Copies:
     # Rows that hold a default in every column are empty records, and no copies of each other.
     is_default = _all_defaults(frame)
     own = pd.factorize(np.where(is_default, -1 - np.arange(len(codes)), codes))[0]
-    if _are_beyond_chance(frame[~is_default], pd.factorize(codes[~is_default])[0]):
+    if _are_beyond_chance(frame[~is_default], y[~is_default], pd.factorize(codes[~is_default])[0]):
         return Copies(own, True)
     if (pasted := _pasted(hashes, codes)) is not None:
         return Copies(pasted, True)
@@ -69,11 +69,15 @@ def _all_defaults(frame: pd.DataFrame) -> Array:
     return (codes == np.bincount(codes).argmax()) & (first >= max(5, 3 * second))
 
 
-def _are_beyond_chance(frame: pd.DataFrame, codes: Array) -> bool:
+def _are_beyond_chance(frame: pd.DataFrame, y: Array, codes: Array) -> bool:
     counts, n = np.bincount(codes), len(codes)
     if not (pairs := int(np.sum(counts * (counts - 1) // 2))):
         return False
-    distinct = frame.iloc[np.unique(codes, return_index=True)[1]]
+    firsts = np.unique(codes, return_index=True)[1]
+    distinct = frame.iloc[firsts]
+    # A target that the features decide repeats with them. A fine one that they do not is a column more.
+    if distinct.duplicated().sum() >= 3 and len(set(y[firsts])) > len(firsts) / 2:
+        distinct = distinct.assign(**{"\0": y[firsts]})
     shares = [
         distinct[name].value_counts(normalize=True, dropna=False).to_numpy() for name in distinct
     ]

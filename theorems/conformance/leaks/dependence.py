@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,8 @@ from theorems.conformance.dataset import Dataset
 from theorems.evidence.numbers import Array
 
 #: How much worse the honest score must be.
-WORSE = 1.15
+WORSE = 1.1
+_DEVIATIONS = 3.0
 MIN_ROWS, _MIN_LEVELS, _MIN_NAMED_LEVELS, _MIN_TIMES = 40, 20, 5, 30
 _MAX_ROWS, _MAX_COLUMNS, _MAX_LEVELS_ENCODED = 200_000, 300, 24
 _SUBJECT = re.compile(
@@ -82,7 +83,7 @@ class Probe:
     def _moments(self) -> tuple[Array, Array]:
         blocks = np.array_split(np.arange(len(self._rows)), 1 + len(self._rows) // 10_000)
         X = self._design[0]
-        return sum((b := X[k].astype(float)).T @ b for k in blocks), X.T @ self._truth
+        return np.sum([(b := X[k].astype(float)).T @ b for k in blocks], axis=0), X.T @ self._truth
 
     def _residuals(self, without: list[str]) -> Array:
         (X, owners), (gram, products) = self._design, self._moments
@@ -97,16 +98,18 @@ class Probe:
         self, names: list[str], residuals: Array, *guesses: list[Array]
     ) -> list[Dependence]:
         """`guesses` are those that shuffled folds allow, and those that honest ones do."""
-        shuffled, honest = (
-            min((estimates.losses(residuals, guess) for guess in options), key=np.mean)
-            for options in guesses
-        )
-        gain = honest - shuffled
-        is_clear = gain.mean() > estimates.margin(gain, np.arange(len(gain)), 0.9995)
-        is_worse = honest.mean() > max(WORSE * shuffled.mean(), 1e-4 * self._truth.var())
-        return [Dependence(names, float(shuffled.mean()), float(honest.mean()))] * bool(
-            is_clear and is_worse
-        )
+        loss = partial(estimates.losses, residuals)
+        guess, rival = (min(options, key=lambda option: loss(option).mean()) for options in guesses)
+        shuffled, honest = float(loss(guess).mean()), float(loss(rival).mean())
+        if rival.any():
+            gain = loss(rival) - loss(guess)
+            is_clear = gain.mean() > estimates.margin(gain, np.arange(len(gain)), 0.9995)
+        else:
+            # Against no guess at all, a correlation shows sooner. Each pair of rows is in it twice.
+            products = np.sum(residuals * guess, axis=1)
+            is_clear = products.sum() > _DEVIATIONS * np.sqrt(2 * products @ products)
+        is_worse = honest > max(WORSE * shuffled, 1e-4 * self._truth.var())
+        return [Dependence(names, shuffled, honest)] * bool(is_clear and is_worse)
 
     @cached_property
     def times(self) -> list[str]:

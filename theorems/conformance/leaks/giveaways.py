@@ -73,8 +73,8 @@ def _skill(
     if is_regression:
         return max(skill, 1 - steps @ steps / (2 * len(steps) * y.var())) if y.var() > 0 else 0.0
     shares = np.bincount(y) / len(y)
-    at_random = len(steps) * (1 - shares @ shares)
-    miss = max(0, np.count_nonzero(steps) - (np.count_nonzero(shares) - 1))
+    at_random = float(len(steps) * (1 - shares @ shares))
+    miss = max(0, int(np.count_nonzero(steps) - (np.count_nonzero(shares) - 1)))
     return 1 - miss / at_random if at_random >= 6 else 0.0
 
 

@@ -149,7 +149,7 @@ class Batch(Look):
         elif formula.op is ops.EXCHANGEABLE:
             (entries,), orders = groups, reorderings(len(groups[0]))
             waves = [self._mean(_wave([entries[k] for k in order], 0)) for order in orders]
-            gap = sum(np.abs(wave - self._mean(_wave(entries, 0))) for wave in waves)
+            gap = sum(np.abs(wave - self._mean(_wave(entries, 0))) for wave in waves)  # type: ignore[assignment]
         elif formula.op is ops.FIXED:
             gap = 1 - np.abs(self._mean(_wave([entry for group in groups for entry in group], 0)))
         else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,7 @@ class Breeder:
         """`constants` are the statement's, near which it is likely to change its truth."""
         self._layout, self._rng = layout, rng
         beside = [value + shift for value in constants for shift in (0, 1, -1)]
-        palettes = (*_PALETTES, rng.permutation(beside or [1]))
+        palettes: tuple[Any, ...] = (*_PALETTES, rng.permutation(beside or [1]))
         self._palettes = np.array([np.resize(palette, _WIDTH) for palette in palettes], dtype=float)
         self._groups = layout.owners + 1
         self._members = np.argsort(self._groups, kind="stable")
@@ -109,7 +110,7 @@ def simplified(scorer: Scorer, genes: Array, work: float) -> list[Array]:
     masks = np.array([*groups, *np.eye(len(genes), dtype=bool)])
     trail = [scorer(genes[None]).solved[0]]
     while scorer.work < limit:
-        targets = [
+        targets: list[Any] = [
             0,
             1,
             -1,

@@ -20,7 +20,7 @@ from theorems.language.terms import Formula, Symbol, Term, make
 from theorems.language.words import And, Fixed, Variable
 from theorems.support.errors import WorldError
 
-_fractions = np.frompyfunc(simple_fraction, 1, 1)
+_fractions: Any = np.frompyfunc(simple_fraction, 1, 1)
 
 
 class Candidate:
@@ -62,7 +62,7 @@ class Candidate:
                 self._coefficients.setdefault(function, []).append(symbol)
                 values[symbol.name] = coefficients[:, k]
                 parts.append(term * symbol)
-        self.definitions[function] = Definition(function, parameters, sum(parts[1:], parts[0]))
+        self.definitions[function] = Definition(function, parameters, sum(parts[1:], parts[0]))  # type: ignore[arg-type]
         return values
 
     @cached_property

@@ -147,7 +147,11 @@ def plain_world(candidate: Candidate) -> World:
     summed = {
         n.args[0] for n in nodes if n.op is ops.CALL and n.args[1].op in (ops.PART, ops.FIRST)
     }
-    defined, given, values = {d.symbol for d in statement.definitions}, candidate.world.values, {}
+    defined, given, values = (
+        {d.symbol for d in statement.definitions},
+        candidate.world.values,
+        dict[str, Any](),
+    )
     for symbol in sorted(set(statement.symbols) - defined, key=lambda s: (not s.is_size, s.name)):
         definition = candidate.definitions.get(symbol)
         if symbol in problem.tests:

@@ -29,7 +29,7 @@ class Margins(Numbers):
         return np.errstate(all="ignore")
 
     def constant(self, number: Fraction) -> Value:
-        return Value(np.array([float(min(max(number, -(10**300)), 10**300))]))
+        return Value(np.array([float(min(max(number, -(10**300)), 10**300))]))  # type: ignore[arg-type]
 
     def given(self, given: Given) -> Value:
         return Value(given.floats)

@@ -49,8 +49,8 @@ class Points:
         own = self._landmarks(variable, shape)
         steps = [sign * _BESIDE * unit for unit in units for sign in (1, -1)]
         points = [(offset, None) for offset in plain[:5]]
-        points += [(np.zeros(shape), places) for places in own]
-        points += [(step, places) for places in own for step in steps]
+        points += [(np.zeros(shape), places) for places in own]  # type: ignore[misc]
+        points += [(step, places) for places in own for step in steps]  # type: ignore[misc]
         points[max(_COUNTS[1] - 6, 0) :] = []
         points += [(offset, None) for offset in plain[5:]]
         learnt = [(offset, None) for offset in self._learnt.get(variable, [])[-4:]]

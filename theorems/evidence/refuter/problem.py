@@ -163,7 +163,7 @@ class Problem:
                 renamed_apart(Index("k", left.shape[0]), free_symbols(formula)),
                 Identity(left.shape[0]),
             )
-            at_zero = residual(0 * unit[0])
+            at_zero = residual(0 * unit[0])  # type: ignore[arg-type]
             solution = Inverse(Array(at_zero - residual(unit[k]), k).T) @ at_zero
         if function not in self.mentions(solution) and not (
             function.fixed and random_symbols(solution)

@@ -88,7 +88,8 @@ class Scorer:
 
 def opened(batch: Batch, formula: Formula) -> tuple[Formula, Scope, Array]:
     """The comparison at its heart, with its variables bound, and the margin of its conditions."""
-    scope, guard = BASE, np.full(1, np.inf)
+    scope: Scope = BASE
+    guard = np.full(1, np.inf)
     while formula.op in (ops.FORALL, ops.IMPLIES):
         outer, formula = formula.args if formula.op is ops.IMPLIES else (None, formula)
         if outer is None:
@@ -113,4 +114,4 @@ def _goal(batch: Batch, goal: Formula) -> tuple[Array, Array]:
     by, others = batch.numbers, (*range(scope.depth - 1), scope.depth)
     truth = -by.both(guard, -batch.truth(comparison, scope))
     truth, guard = (padded(array, scope.depth + 1) for array in (truth, guard))
-    return by.every(truth, others), (guard > 0).any(axis=others)
+    return by.every(truth, others), np.asarray((guard > 0).any(axis=others))

@@ -135,7 +135,7 @@ class _Search:
         except (TooBig, WorldError):
             self._failures, found = self._failures + 1, None
         self._spent += scorer.work if scorer else 0
-        return found and (bulk, found)
+        return (bulk, found) if found else None
 
     def _climb(self, scorer: Scorer) -> Found | None:
         rng, breeder = self._rng, Breeder(scorer.layout, self._constants, self._rng)
