@@ -3,12 +3,15 @@
 from fractions import Fraction
 
 import pytest
+import scipy.stats
 import sympy
+import sympy.stats
 from sympy import stats
 from sympy.stats.rv import RandomSymbol
 
 import theorems as th
 from theorems import E, Eq, Exp, ForAll, Gaussian, Independent, NormalCDF, P, SameLaw, Var
+from theorems.evidence.chance import Chance
 
 n = th.Size("n")
 i, u = th.Index("i", n), th.Variable("u")
@@ -112,3 +115,15 @@ def test_unknown_moments_are_no_such_instance(stated):
     claim.proof().qed("Add 1.", by=[absurd])
     claim.derive("Any law.", lambda: th.World(X=RandomSymbol("e")))
     assert th.verify(claim)["trial"].verdict == "inconclusive"
+
+
+def test_a_piecewise_polynomial_of_a_gaussian_agrees_with_quadrature():
+    x = sympy.stats.Normal("x", 1, 2)
+    mean = Chance().mean(sympy.Piecewise((x**3 - x, x**2 > 2), (5 * x**2 + 1, True)))
+    expected = scipy.stats.norm(1, 2).expect(
+        lambda u: u**3 - u if u * u > 2 else 5 * u * u + 1,
+        lb=-30,
+        ub=30,
+        points=[-(2**0.5), 2**0.5],
+    )
+    assert float(mean) == pytest.approx(expected, rel=1e-8)

@@ -6,6 +6,7 @@ A variable without a distribution stands for any law. Its moments are unknowns, 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -35,12 +36,41 @@ def is_normal(variable: Any) -> bool:
     return isinstance(distribution(variable), NormalDistribution)
 
 
+def _by_intervals(factor: Any, variable: Any) -> Any:
+    """The mean of a piecewise polynomial of a Gaussian. Integrating by parts is far quicker than stats.E."""
+    z, law, total = sympy.Dummy(real=True), distribution(variable), sympy.S.Zero
+    standard = factor.xreplace({variable: law.mean + law.std * z})
+    if any(when.free_symbols - {z} for _, when in standard.args):
+        raise NotImplementedError
+
+    def up_to(end: Any, power: int) -> Any:
+        if power == 0:
+            return (1 + sympy.erf(end / sympy.sqrt(2))) / 2
+        edge = (
+            end ** (power - 1) * sympy.exp(-(end**2) / 2) / sympy.sqrt(2 * sympy.pi)
+            if end.is_finite
+            else 0
+        )
+        return ((power - 1) * up_to(end, power - 2) if power > 1 else 0) - edge
+
+    for value, region in standard.as_expr_set_pairs():
+        for piece in region.args if isinstance(region, sympy.Union) else [region]:
+            if not isinstance(piece, sympy.Interval | sympy.FiniteSet):
+                raise NotImplementedError
+            for (power,), weight in sympy.Poly(value, z).terms() if piece.is_Interval else ():
+                total += weight * (up_to(piece.end, power) - up_to(piece.start, power))
+    return total
+
+
 @cache
 def _mean(factor: Any, variable: Any) -> Any:
     base, power = factor.as_base_exp()
     if is_normal(variable) and base == variable and power.is_Integer and power > 0:
         t = sympy.Dummy()
         return stats.moment_generating_function(variable)(t).diff(t, power).subs(t, 0)
+    if isinstance(factor, sympy.Piecewise) and is_normal(variable):
+        with suppress(NotImplementedError, sympy.PolynomialError):
+            return _by_intervals(factor, variable)
     if isinstance(factor, sympy.Piecewise) and not any(
         value.has(variable) for value, _ in factor.args
     ):

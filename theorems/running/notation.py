@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from theorems.claims.view import ClaimView
 from theorems.evidence.recording import math_of
-from theorems.language import operators as ops
 from theorems.language.statements import Statement, written_out
 from theorems.language.substitution import conjuncts, strip_forall, walk
 from theorems.language.symbols import free_symbols
@@ -58,11 +57,9 @@ def fixed_and_random(statement: Statement) -> tuple[list[Math], list[Math]]:
     nodes = (node for formula in statement.formulas for node, _ in walk(formula))
     if not any(node.op.sort in ("average", "law") for node in nodes):
         return [], []
-    facts = (part for a in statement.assumptions for part in conjuncts(a.formula))
-    assumed = {arg for fact in facts if fact.op is ops.FIXED for arg in fact.args}
     free = set(statement.symbols) - {definition.symbol for definition in statement.definitions}
     symbols = [symbol for symbol in _in_order(statement) if symbol in free]
-    fixed = [symbol for symbol in symbols if symbol.fixed or symbol in assumed]
+    fixed = [symbol for symbol in symbols if symbol.fixed]
     return list(map(math_of, fixed)), [math_of(s) for s in symbols if s not in fixed]
 
 

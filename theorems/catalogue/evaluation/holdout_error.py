@@ -21,8 +21,8 @@ claim = th.Claim(
     The test error has the risk as its mean and a variance of at most 1/(4m), so it misses the risk
     by ε or more with probability at most 1/(4mε²).""",
     idea="""A predictor that has never seen the test set is scored fairly by it. A loss between 0
-    and 1 cannot vary more than a fair coin does, so the precision of the score depends on the
-    number of test points alone, however complicated the predictor is.""",
+    and 1 cannot vary more than a fair coin does, so the number of test
+    points alone guarantees the score's precision, however complicated the predictor is.""",
 )
 
 # Statement

@@ -19,7 +19,7 @@ claim = th.Claim(
     theorem="""For candidates that are fixed before the test set is drawn, the expectation of the
     lowest test error is at most the lowest of their risks.""",
     idea="""Each candidate's test error is right on average. But the winner is the one whose luck
-    was best, so the winning score is on average lower than the risk of even the best candidate.
+    was best, so the winning score is on average at most the risk of even the best candidate.
     A test set that was used to choose is no longer a test set.""",
 )
 

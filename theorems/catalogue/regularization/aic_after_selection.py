@@ -2,6 +2,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from sympy.stats import Normal
 
 import impl
 import theorems as th
@@ -95,6 +96,10 @@ shortfall = Eq(uncharged, 4 / (th.Exp(1) * th.Sqrt(th.pi)))
 rounded = And(chance >= Fraction("0.15729915"), chance <= Fraction("0.15729925"))
 null.conclude(shortfall, rounded)
 
+null.example(
+    "One column and one standard Gaussian response. The column is kept where y² > 2.",
+    lambda: th.World(n=1, p=1, X=[[1]], y=[Normal("y", 0, 1)], y_new=[Normal("v", 0, 1)]),
+)
 draws = null.simulate(
     "Three columns for 10 responses.", pure_noise, only=shortfall, resolution=0.15
 )

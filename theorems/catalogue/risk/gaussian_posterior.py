@@ -236,7 +236,7 @@ risk.near_miss(Eq(R_star, NormalCDF(-d / 2)), "The prior does not matter.", simu
 
 
 @claim.figure(
-    """Two classes with the same covariance. The Bayes boundary is straight, but it is at right
+    """Two classes with the same covariance. The Bayes boundary is straight, but here it is at right
     angles to the line between the means only when the features are uncorrelated.""",
     slider="correlation",
     values=[-0.8, -0.4, 0, 0.4, 0.8],

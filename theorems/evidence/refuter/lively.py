@@ -106,8 +106,10 @@ def _toil(layout: Layout, solved: Array) -> Array:
     cost = 3.0 * (is_awkward | (np.abs(solved) > 9)).sum(axis=1) + list(
         layout.sizes.values()
     ).count(1)
+    is_still = np.full(len(solved), layout.problem.is_random)
     for symbol, places in layout.places.items():
         values = solved[:, places]
+        is_still &= ~np.ptp(values, axis=1).reshape(len(solved), -1).any(axis=1)
         if family := layout.families.get(symbol):
             terms = (values != (values[:, :, :1] if family.is_table else 0)).sum(axis=2)
             cost += np.maximum(terms - _MAX_TERMS, 0).reshape(len(solved), -1).max(axis=1)
@@ -116,7 +118,7 @@ def _toil(layout: Layout, solved: Array) -> Array:
             cost += 2 * ~spread.reshape(len(solved), -1).any(axis=1)
         else:
             cost += (values == 0).reshape(len(solved), -1).all(axis=1) * (symbol.below is None)
-    return cost
+    return cost + 8 * is_still
 
 
 def _triviality(scorer: Scorer, solved: Array) -> Array:
