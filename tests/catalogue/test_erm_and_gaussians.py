@@ -25,11 +25,6 @@ def test_proved(verified, claim):
     assert (verified(claim).verdict, verified(claim).ok) == ("proved", True)
 
 
-def test_the_finite_class_bound_rests_on_trust(verified):
-    result = verified("finite-class-bound")
-    assert (result.verdict, result.ok) == ("supported", True)
-
-
 def test_two_gaussians(shown):
     law = impl.GaussianClasses([[0], [2]], [[1]])
     assert (law.coef.tolist(), law.intercept) == ([2], -2)

@@ -14,7 +14,13 @@ PROVED = """
     empirical-risk-unbiased total-expectation pointwise-minimizer bayes-regression bayes-classifier
     binary-excess-risk cost-threshold two-gaussians gaussian-posterior likelihood-is-erm nested-classes
     integrated-bias-variance covariance-penalty test-error ridge-variance soft-threshold
-    elastic-net-grouping scad-threshold aic-unbiased
+    elastic-net-grouping scad-threshold aic-unbiased finite-class-bound best-of-k tower-rule
+    bayes-pointwise bayes-conditional-mean bayes-conditional-median bayes-most-probable bayes-binary
+    bias-variance-over-inputs gaussian-bayes-risk cv-random-folds mallows-cp aic-is-l0 lasso-selection
+    markov cauchy-schwarz jensen union-bound hoeffding-lemma hoeffding realizable-pac symmetrization massart
+    linear-rademacher no-free-lunch stability regularization-stability gauss-markov lasso-slow-rate
+    logistic-regression hinge-calibration perceptron representer gradient-descent lloyd-descent pca
+    em-ascent bagging-variance importance-weighting conformal-coverage
 """
 
 
@@ -22,7 +28,7 @@ PROVED = """
 def test_every_claim_meets_the_standard(verified, id):
     claim = verified(id)
     assert claim.ok, str(claim)
-    assert claim.idea
+    assert claim.idea and claim.theorem
     assert claim.title_ja
     if claim.fallacy:
         assert claim.truth in catalogue.entries()

@@ -27,6 +27,7 @@ from theorems.evidence.operations import EVALUATIONS
 from theorems.evidence.values import Values
 from theorems.evidence.world import World
 from theorems.language.statements import Definition
+from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Symbol, Term
 from theorems.support.errors import NotEvaluable, WorldError
 
@@ -127,7 +128,11 @@ class Look:
             raise WorldError(
                 f"With its definitions, this takes over {MAX_OPERATIONS:,} operations."
             )
-        return EVALUATIONS[term.op](self, term, scope)
+        if not term.args or self.is_sample or not free_symbols(term).isdisjoint(scope.bound):
+            return EVALUATIONS[term.op](self, term, scope)
+        if (value := self._known.get(term)) is None:
+            value = self._known[term] = EVALUATIONS[term.op](self, term, TOP)
+        return value
 
     def truth(self, formula: Formula, scope: Scope = TOP) -> Array:
         return EVALUATIONS[formula.op](self, formula, scope)

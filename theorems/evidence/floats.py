@@ -197,7 +197,7 @@ class Floats(Numbers):
             gap = np.where(a.array == b.array, 0.0, gap)
         distance = np.abs(gap)
         tied = near = distance <= bound.error
-        if not near.any():
+        if not np.count_nonzero(near):
             truth = _TRUTHS[op][2 * (gap > 0)]
         elif not bound.rounded:
             if bound.error and not bound.pins_value:

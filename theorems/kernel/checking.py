@@ -92,6 +92,8 @@ class Kernel:
         #: The suppositions of the step that is being checked.
         self._context: Context = ()
         self._existing = supposed_by(statement)
+        #: What the last accepted step took.
+        self.last_work = 0
 
     def check(self, steps: Sequence[Step]) -> list[Line]:
         """Check every step, going on past a rejected one so that its author sees all problems."""
@@ -110,7 +112,7 @@ class Kernel:
         self._context = (*step.within, step) if step.kind == "suppose" else step.within
         try:
             lemma = self._lookup(step) if step.kind == "lemma" else None
-            with work.limited():
+            with work.limited() as spent:
                 sure, local, basis = self._cited(step.cites)
                 if lemma:
                     formula, needs, rests_on = self._restated(step, *lemma)
@@ -124,6 +126,7 @@ class Kernel:
                         basis |= self._obligation(label, self._supposing(local, need), sure)
                 elif formula is not None:
                     basis |= self._establish(step, formula, sure, local, basis)
+            self.last_work = spent()
         except (Rejected, StatementError, Unjustified) as error:
             problem, unshown = str(error), getattr(error, "unshown", None)
         except (work.TooLarge, RecursionError) as error:

@@ -17,9 +17,6 @@ from theorems.prover.tableau import PROPOSERS
 from theorems.support import work
 from theorems.support.errors import StatementError, UsageError
 
-#: A false goal can keep the kernel busy for far longer than a true one.
-_NEAR_MISS_WORK = 400_000
-
 
 def lemma_name(step: Step) -> str | None:
     if isinstance(step.lemma, Remark):
@@ -92,6 +89,8 @@ class CheckedProof:
         self._stated = part.statement
         self._kernel = Kernel(part.statement, lookup, PROPOSERS)
         self.lines: list[Line] = self._kernel.check(part.steps)
+        # A false goal can keep the kernel busy for far longer than the true one did.
+        self._patience = 2 * self._kernel.last_work + 5000
 
     @property
     def rejection(self) -> str | None:
@@ -116,7 +115,7 @@ class CheckedProof:
         return with_moments(self._stated, self.lines, self.basis or unknown)
 
     def also_proves(self, conclusion: Formula) -> bool:
-        with work.limited(_NEAR_MISS_WORK):
+        with work.limited(self._patience):
             return (
                 self.basis is not None
                 and not self._kernel.close(self.lines[-1].step, conclusion).problem

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -17,12 +17,13 @@ class TooLarge(Exception):
 
 
 @contextmanager
-def limited(units: int | None = None) -> Iterator[None]:
-    """Inside another limit, it is at most what that one has left."""
+def limited(units: int | None = None) -> Iterator[Callable[[], int]]:
+    """Inside another limit, it is at most what that one has left. It gives a meter of the work spent."""
     units = units or MAX_WORK
-    token = _remaining.set([min(units, (_remaining.get() or [units])[0])])
+    allowed = min(units, (_remaining.get() or [units])[0])
+    token = _remaining.set(left := [allowed])
     try:
-        yield
+        yield lambda: allowed - left[0]
     finally:
         _remaining.reset(token)
 

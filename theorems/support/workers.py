@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import numbers
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
@@ -24,8 +25,19 @@ def one_thread() -> AbstractContextManager[Any]:
     return threadpool_limits(1)
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Terms and polynomials are many and form no cycles, so Python's usual pace is wasted on them."""
+    usual = gc.get_threshold()
+    gc.set_threshold(max(usual[0], 100_000) * bool(usual[0]), *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def _pinned(function: Callable[..., T], *arguments: Any) -> T:
-    with one_thread():
+    with one_thread(), _collecting_seldom():
         return function(*arguments)
 
 

@@ -1,0 +1,56 @@
+"""CPU time of the catalogue against an earlier checkout's, the two taking turns claim by claim.
+
+python benchmarks/catalogue.py EARLIER_CHECKOUT
+"""
+
+import json
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+from theorems import catalogue
+
+#: Verifies each id that it reads, and answers with its CPU seconds and its checks. A lemma's checks
+#: are run again with each claim that uses it, so only the claim's own are counted.
+WORKER = """
+import json, sys, time
+sys.path.insert(0, ".")
+import theorems, theorems.catalogue
+time.perf_counter = time.process_time
+for line in sys.stdin:
+    known = line.strip() in theorems.catalogue.entries()
+    checks = theorems.verify(line.strip()).claims[0].checks if known else []
+    print(json.dumps({c.name: [c.kind, c.seconds, c.cases] for c in checks}), flush=True)
+"""
+
+
+def worker(folder):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    process = subprocess.Popen([sys.executable, "-c", WORKER], cwd=folder, **pipes)
+
+    def checks(id):
+        print(id, file=process.stdin, flush=True)
+        return json.loads(process.stdout.readline())
+
+    return checks
+
+
+if __name__ == "__main__":
+    workers = worker(sys.argv[1]), worker(Path(__file__).parents[1])
+    shared, totals, claims = (Counter(), Counter()), [0.0, 0.0], {}
+    for id in catalogue.entries():
+        both = [checks(id) for checks in workers]
+        for k, checks in enumerate(both):
+            totals[k] += sum(seconds for _, seconds, _ in checks.values())
+            for name in both[0].keys() & both[1].keys():
+                shared[k][both[0][name][0]] += checks[name][1]
+        claims[id] = sum(seconds for _, seconds, _ in both[1].values())
+    print("| Checks | Earlier | Now | Ratio |\n|---|---|---|---|")
+    rows = [(f"Shared: {kind}", shared[0][kind], shared[1][kind]) for kind in shared[0]]
+    for name, then, now in [*rows, ("All shared", *(c.total() for c in shared)), ("All", *totals)]:
+        print(f"| {name} | {then:.0f} s | {now:.0f} s | {now / then:.2f} |")
+    print("Each claim, scaled to a machine on which the earlier catalogue takes 127 s:")
+    print(
+        {id: round(127 * seconds / totals[0], 1) for id, seconds in Counter(claims).most_common()}
+    )
