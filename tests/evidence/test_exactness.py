@@ -17,6 +17,11 @@ x, X, Y, n = th.Real("x", fixed=True), th.Real("X"), th.Real("Y"), th.Size("n")
 i, v, g = th.Index("i", n), th.Vector("v", n, fixed=True), th.Function("g", fixed=True)
 
 
+def briefly(value):
+    """Without an address, so that each process of a run names the test alike."""
+    return str(value).partition(" at 0x")[0][:60]
+
+
 @pytest.fixture
 def exactness(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
@@ -64,7 +69,7 @@ THIRDS = {"probability": [1 / 3] * 3}
         ((1 - x) ** 10**8 > 0, {"x": 1 / 1000}),
         (th.Not(th.Fixed(X)), {"probability": [0.5] * 2, "X": [10**15, 10**15 + 1]}),
     ],
-    ids=str,
+    ids=briefly,
 )
 def test_what_is_true_holds(formula, values):
     check = checked(formula, **values)
@@ -93,7 +98,7 @@ def test_what_is_true_holds(formula, values):
             },
         ),
     ],
-    ids=str,
+    ids=briefly,
 )
 def test_what_is_false_is_refuted(formula, values):
     check = checked(formula, **values)

@@ -17,6 +17,11 @@ x, B, X, Y = th.Real("x", fixed=True), th.Real("B", fixed=True), th.Real("X"), t
 u, g = th.Variable("u"), th.Function("g", fixed=True)
 
 
+def briefly(value):
+    """Without an address, so that each process of a run names the test alike."""
+    return str(value).partition(" at 0x")[0][:60]
+
+
 def claim_of(conclusion, *assumptions, id="trial", **example):
     claim = th.Claim(id)
     claim.facts = [claim.assume(f"fact-{k}", fact) for k, fact in enumerate(assumptions)]
@@ -105,7 +110,7 @@ def test_a_moment_that_only_the_proof_uses_is_printed_and_passed_on(cli):
         (g(X), th.And(th.SameLaw(X, Y), E(g(Y)) <= 1), False),
         (g(X, Y), th.And(th.SameLaw(X, Y), E(g(Y, Y)) <= 1), True),
     ],
-    ids=str,
+    ids=briefly,
 )
 def test_which_expectations_are_shown_to_exist(used, premise, is_supposed):
     claim = claim_of(g(x, X, Y) ** 2 >= 0, premise)
@@ -190,7 +195,7 @@ def gaussian(mean, spread):
         (1 / (1 + th.Exp(-X)) < 1, 10, "holds"),
         (X**3 <= 0, 1e-4, "refuted"),
     ],
-    ids=str,
+    ids=briefly,
 )
 def test_small_draws_are_not_zero(conclusion, spread, outcome):
     laws = th.Ne(X, 0), th.SameLaw(X, -X)
@@ -212,7 +217,7 @@ def dependent(rng, size):
         (Eq(E(X * Y), E(X) * E(Y)), th.Independent(X, Y), dependent),
         (Eq(E(X**2), E(Y**2)), th.SameLaw(X, Y), dependent),
     ],
-    ids=str,
+    ids=briefly,
 )
 def test_draws_that_miss_an_assumption_are_an_error(conclusion, assumption, draw):
     check = simulated(conclusion, assumption, draw=draw, resolution=0.1)

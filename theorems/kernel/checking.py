@@ -21,7 +21,13 @@ from theorems.kernel.signs import Unjustified
 from theorems.language import operators as ops
 from theorems.language.citations import Derived, NamedLaw, Reference
 from theorems.language.statements import Assumption, Definition, Statement, Step, written_out
-from theorems.language.substitution import conjuncts, has_conditioning, random_symbols, strip_forall
+from theorems.language.substitution import (
+    conjuncts,
+    has_conditioning,
+    is_about_outcomes,
+    random_symbols,
+    strip_forall,
+)
 from theorems.language.symbols import by_name, free_symbols
 from theorems.language.terms import Formula, Symbol, Term
 from theorems.language.words import And, ForAll, Implies
@@ -82,7 +88,10 @@ class Kernel:
         self._statement, self._lookup, self._proposers = statement, lookup, proposers
         self._symbols = statement.symbol_table()
         self._facts: dict[Reference, _Fact] = {
-            **{d.symbol: _Fact(d.formula, Basis()) for d in statement.definitions},
+            **{
+                d.symbol: _Fact(d.formula, Basis(moments=frozenset(averages_in(d.formula))))
+                for d in statement.definitions
+            },
             **{
                 a: _Fact(a.formula, Basis(assumptions=frozenset({a.name})))
                 for a in statement.assumptions
@@ -153,7 +162,7 @@ class Kernel:
         ]
         if (
             lemma.almost_surely
-            and random_symbols(formula)
+            and is_about_outcomes(formula)
             and not free_symbols(whole).isdisjoint(varying)
         ):
             raise Rejected(

@@ -181,6 +181,8 @@ def _unfolded(
             continue
         symbol, value = definition
         body = value.body if isinstance(value, Lambda) else value
+        if body.extended and not symbol.extended:
+            continue
         if symbol in protected - fixed or (
             (symbol.fixed or symbol in fixed) and random_symbols(body) - fixed
         ):

@@ -71,6 +71,8 @@ def chosen(formula: Formula, name: Term, parameters: Sequence[Symbol]) -> Formul
     """The formula of `name`, a new symbol applied to every variable that the choice may depend on."""
     variables, guards, exists = exists_under(formula)
     symbol, *arguments = name.args or (name,)
+    if symbol.name in (variable.name for variable in variables):
+        raise StatementError(f"the name {symbol.name} is already in use")
     is_declared = (symbol.shape, symbol.below) == (exists.args[0].shape, exists.args[0].below)
     needed = {p for p in (*parameters, *variables) if p in free_symbols(exists)}
     if not is_declared or not needed <= set(arguments) or (symbol.fixed and random_symbols(exists)):

@@ -65,11 +65,17 @@ def replaced(node: Any, images: Mapping[Term, Term]) -> Any:
     return node.func(*(replaced(arg, images) for arg in node.args))
 
 
+def _new_index(vector: Term, site: Site) -> Symbol:
+    """It stands for every position, so no fact may be about it in particular."""
+    taken = free_symbols(site.node).union(site.bound, *map(free_symbols, site.known))
+    return renamed_apart(Index("i", vector.shape[0]), taken)
+
+
 def _entrywise(
     vector: Term, site: Site, op: ops.Operator
 ) -> Iterator[tuple[Formula, Symbol, Term]]:
     """Known laws of samples of whose entries alone the vector's are functions, each of its own."""
-    i = renamed_apart(Index("i", vector.shape[0]), free_symbols(site.node))
+    i = _new_index(vector, site)
     for fact in _laws(site, op, 1):
         if fact.args[0].shape == vector.shape and fact != site.node:
             yield fact, i, entry_of(fact.args[0], [i])
@@ -193,7 +199,7 @@ def product_laws(site: Site) -> Iterator[Formula]:
         apart = [Independent(*side.members) for side in (left, right)]
         alike = list(map(SameLaw, left.members, right.members))
     elif len(left.shape) == 1:
-        i = renamed_apart(Index("i", left.shape[0]), free_symbols(site.node))
+        i = _new_index(left, site)
         apart = [Independent(left), Independent(right)]
         alike = [ForAll(i, SameLaw(entry_of(left, [i]), entry_of(right, [i])))]
     else:

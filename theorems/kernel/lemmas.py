@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from theorems.kernel.extrema import supposed_by
 from theorems.language import operators as ops
-from theorems.language.statements import Statement, as_definition
+from theorems.language.statements import Statement, as_definition, written_out
 from theorems.language.substitution import (
     Lambda,
     random_symbols,
@@ -75,6 +75,10 @@ def restate(
         )
         body = new.body if isinstance(new, Lambda) else new
         _check_fits(symbol if symbol.role == "size" else redeclared(symbol, replacements), new)
+        if body.op is ops.TOGETHER and symbol in _paired(lemma):
+            raise StatementError(
+                f"The lemma compares a tuple with {symbol.name} in it, so that cannot be one too."
+            )
         replacements[symbol] = new
         if symbol.fixed and random_symbols(body):
             fixed = Fixed(*by_name(random_symbols(body))) if isinstance(new, Lambda) else Fixed(new)
@@ -82,6 +86,14 @@ def restate(
     restated = [(label, substitute(formula, replacements)) for label, formula in obligations]
     extrema = [substitute(extremum, replacements) for extremum in extrema]
     return needs_fixing + restated, substitute(conclusion, replacements), extrema
+
+
+def _paired(lemma: Statement) -> set[Term]:
+    """What stands in a tuple of an equal law. Tuples are flat, so one in its place would shift the rest."""
+    formulas = (written_out(formula, lemma.definitions) for formula in lemma.formulas)
+    laws = (node for formula in formulas for node, _ in walk(formula) if node.op is ops.SAMELAW)
+    members = (m for law in laws for side in law.args if side.op is ops.TOGETHER for m in side.args)
+    return {member.args[0] if member.op is ops.CALL else member for member in members}
 
 
 def _outline(symbol: Symbol) -> tuple[str, int]:

@@ -49,6 +49,14 @@ def averages_in(node: Node, parameters: Sequence[Symbol] = ()) -> Iterator[Formu
             yield ForAll(used, Eq(term, term))
 
 
+def _asserted_averages(fact: Formula) -> Iterator[Formula]:
+    """The plain averages without which a fact has no meaning: none under a condition."""
+    variables, body = strip_forall(fact)
+    for term, bound in walk(body) if body.op.sort == "relation" else ():
+        if term.op in (ops.E, ops.VAR, ops.COV):
+            yield ForAll([*variables, *bound], Eq(term, term))
+
+
 class Moments:
     def __init__(self, statement: Statement, definitions: Sequence[Definition]) -> None:
         """`definitions` are the statement's and the proof's."""
@@ -63,14 +71,12 @@ class Moments:
         self._gaussian: list[tuple[Term, Sequence[Symbol]]] = []
         self.read(And(*assumed))
         # Under a named law, to suppose an expectation may be to contradict the assumptions.
-        stated = (
-            [a.formula for a in statement.assumptions]
-            if names_a_law(statement)
-            else statement.formulas
-        )
-        for formula in stated:
-            for average in averages_in(self._plain(formula)):
-                self.suppose(average)
+        if names_a_law(statement):
+            stated = (a for part in assumed for a in _asserted_averages(self._plain(part)))
+        else:
+            stated = (a for f in statement.essential.formulas for a in averages_in(self._plain(f)))
+        for average in stated:
+            self.suppose(average)
 
     def _plain(self, node: Any) -> Any:
         return written_out(node, self._definitions)
@@ -266,7 +272,11 @@ def _matched(
     """What is known for each value of a parameter is not known for a random one, unless it has few."""
     found = values_for(pattern, parameters, term, bound)
     is_random = found and any(p.below is None and random_symbols(v) for p, v in found.items())
-    return None if is_random else found
+    # What is known for each member of a set is known only once a member is at hand.
+    is_empty = found is not None and any(
+        p.over is not None and p not in found and p not in bound for p in parameters
+    )
+    return None if is_random or is_empty else found
 
 
 def names_a_law(statement: Statement) -> bool:

@@ -149,7 +149,13 @@ class EqualLaws(_AboutTwoGroups):
             if any("given{" in atom and atom.random for atom in factors):
                 return
             same_layout = len(members_of(old)) == len(members_of(new))
-            if same_layout and all(is_function_of(atom, old) for atom in factors):
+            # Only a member that is one atom can be found in a term, and so be replaced.
+            found = [member for member in members_of(old) if member.atom]
+            if (
+                same_layout
+                and found
+                and all(is_function_of(a, build("together", *found)) for a in factors)
+            ):
                 try:
                     yield expectation(self._transported(of(*factors), old, new))
                 except NotAValue:

@@ -73,6 +73,12 @@ def has_conditioning(node: Node) -> bool:
     return any(inner.op.conditional for inner, _ in walk(node))
 
 
+def is_about_outcomes(formula: Formula) -> bool:
+    """Whether changing values on a null set can change it, as it can whether something is fixed."""
+    held = (arg for node, _ in walk(formula) if node.op is ops.FIXED for arg in node.args)
+    return any(map(random_symbols, (formula, *held)))
+
+
 def conjuncts(formula: Formula) -> list[Formula]:
     if formula.op is ops.AND:
         return [part for arg in formula.args for part in conjuncts(arg)]

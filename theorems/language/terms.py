@@ -380,6 +380,13 @@ def make(op: Operator, *args: Any) -> Any:
 
 def _with_infinities(op: Operator, args: tuple[Any, ...]) -> tuple[tuple[Any, ...], bool]:
     """The arguments, each marked as finite where it has to be, and whether the result may not be."""
+    # The finite part says less than the whole, so it cannot stand in for it in a law or a condition.
+    wholes = args if op.sort == "law" or op is ops.TOGETHER else args[-1:] * op.conditional
+    for arg in wholes:
+        if arg.extended and getattr(arg, "role", "") != "function":
+            raise StatementError(
+                f"'{arg}' may be infinite, and laws and conditions take real values."
+            )
     is_over_a_set = op.binds and args[0].over is not None
     is_scalar = op is not ops.MUL or not any(arg.shape for arg in args)
     free = len(args) if op.takes_infinite and is_scalar and not is_over_a_set else 0

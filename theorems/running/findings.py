@@ -11,7 +11,7 @@ from theorems import catalogue
 from theorems.claims.view import ClaimView
 from theorems.evidence.mean import generator
 from theorems.language.printer import told_apart
-from theorems.language.substitution import random_symbols
+from theorems.language.substitution import is_about_outcomes
 from theorems.records.run import CheckResult, Exercise, FigureRecord, Math, ProofLine
 from theorems.running.advice import qed_would_do
 from theorems.running.exercises import exercises_for
@@ -46,7 +46,7 @@ def findings_without_checks(claim: ClaimView, settings: Settings) -> Findings:
         with _noting_crash(found, "The proof"), told_apart(claim.symbols_of(part)):
             found.proofs[part.name] = proof_lines(part)
             found.supposed[part.name], found.unproved[part.name] = supposed(part), unproved(part)
-            if checked_proof(part).statement.almost_surely and random_symbols(
+            if checked_proof(part).statement.almost_surely and is_about_outcomes(
                 part.statement.conclusion
             ):
                 found.almost_sure.add(part.name)
