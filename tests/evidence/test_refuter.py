@@ -171,3 +171,13 @@ def test_the_command(cli):
     assert cli("refute", "bias-variance", "--effort", "quick")[0] == 0
     status, _, error = cli("refute", "bias-variance", "--drop", "nothing")
     assert status == 2 and "squared-loss" in error
+
+
+def test_a_bound_that_only_makes_a_mean_exist_is_not_called_unneeded(stated):
+    claim, (same, _, _) = stated(th.P(X > 9) <= th.P(Y > 8), th.SameLaw(X, Y), abs(X) <= 20, a > 0)
+    proof = claim.proof()
+    idle = proof.step(E(X**2) >= 0, "A detour.")
+    events = proof.step(th.Indicator(Y > 9) <= th.Indicator(Y > 8), "One implies the other.")
+    proof.qed("So.", by=[same, events.expected(), idle])
+    needs = [a.need for a in th.verify(claim, effort="quick")["trial"].assumptions]
+    assert [need.startswith("It is not needed") for need in needs] == [False, False, True]

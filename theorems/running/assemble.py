@@ -180,16 +180,10 @@ def _note_needs(
 ) -> None:
     """What is known of each assumption for which the refuter found no counterexample."""
     searches = {c.drops: c for c in found.checks if c.automatic and c.remark == remark}
-    proof = found.proofs.get(remark, [])
-    is_whole = (
-        bool(proof)
-        and proof[-1].kind == "qed"
-        and not any(p.problem or p.kind == "trusted" for p in proof)
-    )
     for assumption in assumptions:
         if (search := searches.get(assumption.name)) is None or search.outcome != "inconclusive":
             continue
-        if is_whole and assumption.name not in proof[-1].assumptions:
+        if assumption.name in found.unused.get(remark, ()):
             assumption.need = "It is not needed: the proof never uses it."
         elif search.undefined:
             assumption.need = "Without it, the conclusion can have no value."

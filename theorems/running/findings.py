@@ -15,7 +15,7 @@ from theorems.language.substitution import is_about_outcomes
 from theorems.records.run import CheckResult, Exercise, FigureRecord, Math, ProofLine
 from theorems.running.advice import qed_would_do
 from theorems.running.exercises import exercises_for
-from theorems.running.proof_lines import proof_lines, supposed, unproved
+from theorems.running.proof_lines import proof_lines, supposed, unproved, unused
 from theorems.running.proving import checked_proof
 from theorems.running.settings import Settings
 from theorems.support.errors import crash_message
@@ -31,6 +31,7 @@ class Findings:
     proofs: dict[str | None, list[ProofLine]] = field(default_factory=dict)
     supposed: dict[str | None, list[Math]] = field(default_factory=dict)
     unproved: dict[str | None, list[int]] = field(default_factory=dict)
+    unused: dict[str | None, set[str]] = field(default_factory=dict)
     #: The parts without a proof for which qed alone would do.
     within_reach: set[str | None] = field(default_factory=set)
     #: Those whose conclusion may fail on a null set.
@@ -45,6 +46,7 @@ def findings_without_checks(claim: ClaimView, settings: Settings) -> Findings:
     for part in claim.parts:
         with _noting_crash(found, "The proof"), told_apart(claim.symbols_of(part)):
             found.proofs[part.name] = proof_lines(part)
+            found.unused[part.name] = unused(part)
             found.supposed[part.name], found.unproved[part.name] = supposed(part), unproved(part)
             if checked_proof(part).statement.almost_surely and is_about_outcomes(
                 part.statement.conclusion

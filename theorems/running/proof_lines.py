@@ -7,6 +7,7 @@ from itertools import takewhile
 from theorems.claims.view import ClaimView, Part
 from theorems.evidence.recording import math_of
 from theorems.evidence.subject import Subject
+from theorems.kernel.checking import with_moments
 from theorems.kernel.extrema import parts_of
 from theorems.language.citations import NamedLaw, roots
 from theorems.language.statements import Assumption
@@ -15,6 +16,7 @@ from theorems.language.words import In
 from theorems.records.run import Math, ProofLine
 from theorems.running.advice import advice
 from theorems.running.proving import checked_proof, lemma_name
+from theorems.running.refuting import without
 
 
 def subject_of(claim: ClaimView, part: Part) -> Subject:
@@ -41,6 +43,20 @@ def unproved(part: Part) -> list[int]:
         c for line in lines if line.formula is not None for c in comparisons_in(line.formula)
     }
     return [k for k, c in enumerate(comparisons_in(part.statement.conclusion)) if c not in reached]
+
+
+def unused(part: Part) -> set[str]:
+    """The assumptions that a whole proof neither cites nor needs for an expectation to exist."""
+    proof, statement = checked_proof(part), part.statement
+    if proof.basis is None or proof.basis.trusted:
+        return set()
+    uncited = (a for a in statement.assumptions if a.name not in proof.basis.assumptions)
+    weaker = {a.name: without(statement, a.name) for a in uncited}
+    return {
+        name
+        for name, rest in weaker.items()
+        if set(with_moments(rest, proof.lines, proof.basis).moments) <= set(proof.statement.moments)
+    }
 
 
 def proof_lines(part: Part) -> list[ProofLine]:
