@@ -14,11 +14,15 @@ import impl
 __all__ = ["arrays", "distributions", "fractions", "full_rank_matrices", "probabilities"]
 
 
-# Hypothesis validates each new strategy, which costs more than a draw does.
-@lru_cache(maxsize=256)
 def fractions(low: float, high: float, denominator: int = 4) -> st.SearchStrategy[float]:
     """Multiples of 1/denominator from low to high."""
     first, last = int(np.ceil(low * denominator)), int(np.floor(high * denominator))
+    return _multiples(first, last, denominator)
+
+
+# Hypothesis validates each new strategy, which costs more than a draw does.
+@lru_cache(maxsize=256)
+def _multiples(first: int, last: int, denominator: int) -> st.SearchStrategy[float]:
     return st.integers(first, last).map(lambda count: count / denominator)
 
 
@@ -26,19 +30,16 @@ def arrays(
     shape: int | Sequence[int], low: float = -3, high: float = 3, denominator: int = 1
 ) -> st.SearchStrategy[Any]:
     """Float arrays whose entries are each drawn from `fractions`."""
-    return _arrays(tuple(np.ravel(shape).astype(int).tolist()), low, high, denominator)
+    return _arrays(tuple(np.ravel(shape).astype(int).tolist()), fractions(low, high, denominator))
 
 
 @lru_cache(maxsize=256)
-def _arrays(
-    shape: tuple[int, ...], low: float, high: float, denominator: int
-) -> st.SearchStrategy[Any]:
+def _arrays(shape: tuple[int, ...], entry: st.SearchStrategy[float]) -> st.SearchStrategy[Any]:
     size = int(np.prod(shape))
-    entries = st.lists(fractions(low, high, denominator), min_size=size, max_size=size)
+    entries = st.lists(entry, min_size=size, max_size=size)
     return entries.map(lambda values: np.array(values).reshape(shape))
 
 
-@lru_cache(maxsize=256)
 def probabilities(size: int) -> st.SearchStrategy[Any]:
     """Positive probabilities that add up to 1."""
     return arrays(size, 1, 6).map(lambda weights: weights / weights.sum())

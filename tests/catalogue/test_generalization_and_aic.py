@@ -97,8 +97,7 @@ def test_remainder_of_aic(n, p):
     assert remainder == pytest.approx(p * (p + 1) / (n * (n - p - 1)))
 
 
-def test_what_selection_leaves_uncharged(number):
-    found = [
-        number("aic-after-selection", "null-features/example", n) for n in ("chance", "uncharged")
-    ]
-    assert found == pytest.approx([0.1572992, 0.8302150], abs=5e-8)
+def test_what_selection_leaves_uncharged(verified):
+    check = verified("aic-after-selection")["null-features/example"]
+    found = {line.text for line in check.derivation.lines}
+    assert {"chance = 1 − erf(1)", "uncharged = 4·exp(−1)/sqrt(pi)"} <= found

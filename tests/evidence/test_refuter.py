@@ -80,7 +80,7 @@ def test_listed_values_make_no_instance_and_no_counterexample(stated):
         == "inconclusive"
     )
     assert th.refute(stated(g(a) >= 0, ForAll(u, g(u) >= 0))[0], effort="quick").outcome == "holds"
-    found = th.refute(stated(Exists(u, Eq(Exp(u) + u, Exp(2) + a**2)))[0], effort="quick")
+    found = th.refute(stated(a > 5, ForAll(u, Exp(u) >= 1 + a * u))[0], effort="quick")
     assert (found.outcome, found.world) == (
         "inconclusive",
         None,

@@ -47,7 +47,7 @@ def test_a_fact_about_one_position_is_not_about_all(left_open, problem):
     ],
 )
 def test_no_law_is_about_the_finite_part_alone(about):
-    with pytest.raises(th.StatementError, match="may be infinite"):
+    with pytest.raises(th.UsageError, match="may be infinite"):
         about(th.Cases((th.oo, Y > 0), otherwise=0))
 
 

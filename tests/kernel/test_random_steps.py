@@ -19,7 +19,7 @@ def soundness(monkeypatch):
 
 
 def test_nothing_false_is_accepted(soundness):
-    counts, failures = soundness.run(0, range(400))
+    counts, failures = soundness.run(0, range(880))
     assert failures == []
     assert all(counts[family, "judged"] >= 15 for family in soundness.FAMILIES)
 

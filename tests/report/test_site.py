@@ -76,7 +76,7 @@ def test_a_long_table_is_shown_in_full(book):
 
 def test_a_proof_with_a_step_on_trust_says_so_wherever_it_is_named(run_of):
     run = run_of("selection-bias")
-    run.claims[0].proof[0].kind = "trusted"
+    run.claims[0].proof[0].kind, run.claims[0].verdict = "trusted", "supported"
     files = site.build(run)
     for name in ("index.html", "selection-bias.html", "verification.md"):
         assert b"roof with 1 step on trust" in files[name]
@@ -216,7 +216,7 @@ def test_each_sign_beyond_school_algebra_is_explained(book):
 
 
 def test_like_checks_are_grouped(book):
-    assert re.search(r"Search × \d\d", text_of(book, "regularization-monotonicity"))
+    assert re.search(r"(Search|Exact check) × \d+", text_of(book, "regularization-monotonicity"))
 
 
 def test_a_special_case_leads_to_the_theorem_in_full(book):

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 
@@ -16,9 +18,11 @@ from theorems.language import operators as ops
 from theorems.language.statements import Statement, written_out
 from theorems.language.substitution import walk
 from theorems.language.symbols import free_symbols
-from theorems.language.terms import Symbol, Term
+from theorems.language.terms import Formula, Symbol, Term
 from theorems.records.quantities import Listing, Quantity
+from theorems.support.errors import WorldError
 
+_Call: TypeAlias = tuple[Term, tuple[Symbol, ...]]
 _MAX_PAIRS, _MAX_PAIRS_ON_AN_OUTCOME, _MAX_CALLS = 16, 8, 400
 
 
@@ -35,8 +39,17 @@ def of_written(function: Written) -> list[Listing]:
 
 def where_used(function: Symbol, statement: Statement, evaluator: Evaluator) -> list[Listing]:
     """At every argument that the statement gives it: one table, or one for each outcome, or none."""
+    own = [d.formula for d in statement.definitions if d.symbol == function]
+    with suppress(WorldError):
+        # If the world lists values for the variables of its definition, those are shown too.
+        if own and (found := _tables(_calls(function, statement, own), evaluator)):
+            return found
+    return _tables(_calls(function, statement, []), evaluator)
+
+
+def _tables(calls: Iterable[_Call], evaluator: Evaluator) -> list[Listing]:
     tables: list[dict[Quantity, Quantity]] = [{} for _ in range(evaluator.outcomes)]
-    for call, bound in dict.fromkeys(_calls(function, statement)):
+    for call, bound in dict.fromkeys(calls):
         if any(arg.op in (ops.PART, ops.FIRST) for arg in call.args):
             return []
         parts = evaluator.settled(partial(_evaluated, call, bound))
@@ -60,11 +73,12 @@ def where_used(function: Symbol, statement: Statement, evaluator: Evaluator) -> 
     return list(map(_listed, tables)) * (max(map(len, tables)) <= _MAX_PAIRS_ON_AN_OUTCOME)
 
 
-def _calls(function: Symbol, statement: Statement) -> Iterator[tuple[Term, tuple[Symbol, ...]]]:
+def _calls(function: Symbol, statement: Statement, first: list[Formula]) -> Iterator[_Call]:
     """Each with the bound variables that it mentions. Other functions are written out."""
     functions = [d for d in statement.definitions if d.symbol.role == "function"]
     others = [d for d in functions if d.symbol != function]
-    for formula in (f for f in statement.formulas if f not in [d.formula for d in functions]):
+    rest = [f for f in statement.formulas if f not in [d.formula for d in functions]]
+    for formula in (*first, *rest):
         for node, bound in walk(written_out(formula, others)):
             if node.op is ops.CALL and node.args[0] == function:
                 yield node, tuple(v for v in bound if v in free_symbols(node))

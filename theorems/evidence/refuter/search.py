@@ -221,9 +221,10 @@ class _Search:
         scorer.work += _JUDGING + _SOLVING * bool(scorer.layout.problem.variables)
         if (points := first.doubts(refutes=True)) is not None:
             scorer.points.learn(points)
-            self._suspicion = self._suspicion or (None if points else first)
+            is_spoiled = bool(points) and not scorer(genes[None]).refutes[0]
+            self._suspicion = self._suspicion or (None if is_spoiled else first)
             if points:
-                return None, not scorer(genes[None]).refutes[0]
+                return None, is_spoiled
         # Where the solver could not tell, it may for simpler functions.
         trail = simplified(scorer, genes, 5000)
         for solved in [trail[-1], trail[len(trail) // 2], trail[0]][: 3 if points is None else 1]:
