@@ -2,6 +2,7 @@
 
 python benchmarks/refuter.py stored      the dropped assumptions and near misses that have a stored witness
 python benchmarks/refuter.py statements  every true statement, with the work that `verify` gives it
+python benchmarks/refuter.py instances   the first release's claims and remarks, with the work of `refute`
 python benchmarks/refuter.py steps       every line of every proof, trusted ones too
 """
 
@@ -11,6 +12,7 @@ import sys
 import time
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from joblib import Parallel, delayed
 
@@ -21,9 +23,9 @@ from theorems.evidence.refuter.search import search
 from theorems.running.proof_lines import subject_of
 from theorems.running.refuting import IN_VERIFY, ON_REQUEST, without
 
-RELEASED = (
-    (Path(__file__).parents[1] / "tests/released/interface.txt").read_text("utf-8").splitlines()
-)
+#: The first release's names stand before the first empty line.
+_INTERFACE = Path(__file__).parents[1] / "tests/released/interface.txt"
+RELEASED = _INTERFACE.read_text("utf-8").partition("\n\n")[0].splitlines()
 
 
 def stored(claim, part):
@@ -46,6 +48,11 @@ def statements(claim, part):
         yield "statement", part.statement, IN_VERIFY["normal"]
 
 
+def instances(claim, part):
+    if f"claim {'/'.join(filter(None, [claim.id, part.name]))}: is stated" in RELEASED:
+        yield "statement", part.statement, ON_REQUEST["normal"]
+
+
 def steps(claim, part):
     subject = subject_of(claim, part)
     for number, formula in subject.steps.items():
@@ -54,7 +61,16 @@ def steps(claim, part):
             yield f"line {number}", line, IN_VERIFY["quick"]
 
 
-KINDS = {kind.__name__: kind for kind in (stored, statements, steps)}
+KINDS = {kind.__name__: kind for kind in (stored, statements, instances, steps)}
+
+
+class Row(NamedTuple):
+    label: str
+    is_remark: bool
+    outcome: str
+    has_instance: bool
+    message: str
+    seconds: float
 
 
 def results(kind, id, seed, only):
@@ -66,18 +82,18 @@ def results(kind, id, seed, only):
                 continue
             started = time.process_time()
             found = search(statement, generator(seed, label), work)
-            is_released = f"claim {label.split(':')[0]}: is stated" in RELEASED
+            seconds = time.process_time() - started
+            is_remark = part is not claim.main
             rows.append(
-                (
-                    label,
-                    found.outcome,
-                    found.has_instance,
-                    is_released,
-                    time.process_time() - started,
-                    found.message,
-                )
+                Row(label, is_remark, found.outcome, found.has_instance, found.message, seconds)
             )
     return rows
+
+
+def is_miss(kind, row):
+    if kind == "stored":
+        return row.outcome != "refuted"
+    return row.outcome == "refuted" if kind == "steps" else not row.has_instance
 
 
 def main(arguments=None):
@@ -96,19 +112,18 @@ def main(arguments=None):
     ]
     jobs = (delayed(results)(KINDS[options.kind], id, options.seed, options.only) for id in ids)
     rows = [row for some in Parallel(options.jobs)(jobs) for row in some]
-    wanted = "refuted" if options.kind == "stored" else "holds"
-    for label, outcome, _, _, seconds, message in rows:
-        if outcome == "refuted" if options.kind == "steps" else outcome != wanted:
-            print(f"{label}: {outcome}, {seconds:.1f} s. {message[:60]}")
-    refuted, times = sum(row[1] == "refuted" for row in rows), [row[4] for row in rows]
-    released = [row for row in rows if row[3]]
-    print(
-        f"Refuted {refuted} of {len(rows)}. An instance for {sum(row[2] for row in rows)},", end=" "
-    )
-    print(f"and for {sum(row[2] for row in released)} of the {len(released)} released.")
+    must_hold = options.kind in ("statements", "steps")
+    for row in rows:
+        if is_miss(options.kind, row) or (must_hold and row.outcome == "refuted"):
+            print(f"{row.label}: {row.outcome}, {row.seconds:.1f} s. {row.message[:60]}")
+    refuted, times = sum(row.outcome == "refuted" for row in rows), [row.seconds for row in rows]
+    print(f"Refuted {refuted} of {len(rows)}.")
+    for name, is_remark in (("claims", False), ("remarks", True)):
+        found = [row.has_instance for row in rows if row.is_remark == is_remark]
+        print(f"An instance for {sum(found)} of {len(found)} in {name}.")
     mean, median = statistics.mean(times), statistics.median(times)
     print(f"Seconds: mean {mean:.2f}, median {median:.2f}, most {max(times):.1f}")
-    return int(refuted > 0 and options.kind != "stored")
+    return int(refuted > 0 and must_hold)
 
 
 if __name__ == "__main__":

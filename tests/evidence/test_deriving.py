@@ -127,3 +127,10 @@ def test_a_piecewise_polynomial_of_a_gaussian_agrees_with_quadrature():
         points=[-(2**0.5), 2**0.5],
     )
     assert float(mean) == pytest.approx(expected, rel=1e-8)
+
+
+def test_a_chain_of_equations_may_pass_through_infinity(derived):
+    x, y = (th.Real(name, fixed=True, extended=True) for name in "xy")
+    world = th.World(m=mu, x=sympy.oo, y=sympy.oo)
+    assert derived(world, Eq(x + m, y, sympy.oo)).outcome == "holds"
+    assert derived(world, Eq(x + m, y, 1)).outcome == "refuted"

@@ -228,11 +228,10 @@ class _Judge:
         ]
         lines = [line for line in lines if " = " in line.text]
         if any(side.is_infinite for side in sides):
-            return self._look.numbers.compare(  # type: ignore[call-arg]
-                relation.op,
-                *(self._look.numbers.constant(s) for s in sides),
-                False,  # type: ignore[arg-type]
-            )[0], lines
+            numbers = self._look.numbers
+            links = itertools.pairwise(map(numbers.constant, sides))
+            truths = (numbers.compare(relation.op, a, b, False)[0] for a, b in links)
+            return sympy.And(*truths), lines
         gaps = [
             b - a
             for a, b in itertools.pairwise(sides[:: -1 if relation.op in (ops.GE, ops.GT) else 1])
