@@ -98,13 +98,17 @@ def a_model_refutes(facts, goal, rng):
 
 
 def run(seed, numbers, families=tuple(FAMILIES)):
-    """The counts by family and column, and the steps that were falsely accepted."""
+    """The counts by family and column, and the steps that were falsely accepted or raised."""
     counts, failures = Counter(), []
     for number in numbers:
         rng, family = random.Random(f"{seed} {number}"), families[number % len(families)]
         facts, goal, rule = random_step(rng, FAMILIES[family])
         counts[family, "attempts"] += 1
-        if not is_accepted(family, facts, goal, rule):
+        try:
+            if not is_accepted(family, facts, goal, rule):
+                continue
+        except Exception as error:
+            failures.append(f"Attempt {number}: from {facts} the kernel raised {error!r} on {goal}")
             continue
         refuted = is_refuted(family, facts, goal, rng)
         counts[family, "accepted"] += 1
@@ -137,7 +141,7 @@ def main(arguments=None):
     for chunk, (counted, failed) in zip(chunks, results, strict=True):
         counts += counted
         failures += failed
-        progress = f"{chunk.stop} attempts, {len(failures)} falsely accepted"
+        progress = f"{chunk.stop} attempts, {len(failures)} failures"
         print(
             *failed, f"{progress}, {time.perf_counter() - start:.0f} s", sep="\n", file=sys.stderr
         )

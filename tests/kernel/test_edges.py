@@ -142,3 +142,14 @@ def test_being_fixed_off_a_null_set_does_not_hold_for_all_values_at_once(stated,
     with (proof := claim.proof()).suppose(None, "Any u.", any=u):
         proof.lemma(lemma, "Known.", by=[each.at(u)], Y=hit, g=lambda t: th.Indicator(Eq(t, u)))
     assert "holds off a null set" in rejection(claim)
+
+
+@pytest.mark.parametrize(
+    ("kept", "shown"),
+    [(lambda i: th.Eq(i, i), "1 = 1"), (lambda i: th.Ne(i, 0), "1 − 1[i = 0] = 1")],
+)
+def test_a_rejection_shows_a_subsample_whose_condition_was_simplified(problem, kept, shown):
+    size = th.Size("n")
+    place, sample, rule = th.Index("i", size), th.Vector("S", size), th.Function("A", fixed=True)
+    message = problem(th.Independent(rule(sample.where(place, kept(place))), th.Real("Z")))
+    assert message == f"it remains to show that A(S[i] : {shown}) is independent of Z"

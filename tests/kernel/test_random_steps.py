@@ -53,4 +53,5 @@ NO_TRANSPOSE = meanings.Meaning(lambda by, node, at, scope: by.entry(node.args[0
 )
 def test_a_planted_bug_is_caught(family, owner, name, bug, soundness, monkeypatch):
     (monkeypatch.setitem if isinstance(owner, dict) else monkeypatch.setattr)(owner, name, bug)
-    assert any(soundness.run(0, [number], [family])[1] for number in range(1500))
+    counts = (soundness.run(0, [number], [family])[0] for number in range(1500))
+    assert any(count[family, "falsely accepted"] for count in counts)

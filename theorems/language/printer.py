@@ -15,7 +15,7 @@ from sympy.printing.latex import LatexPrinter
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
 from theorems.language.symbols import by_name, free_symbols
-from theorems.language.terms import Node, Number, Symbol, tidy
+from theorems.language.terms import Node, Number, Symbol, make, tidy
 
 _LOGIC, _RELATION, _SUM, _BIG, _PRODUCT, _POWER, _ATOM = range(7)
 
@@ -305,9 +305,11 @@ class _Printer:
         return self._form(ops.ARRAY, self.write(body), self.write(index))
 
     def _part(self, sample: Any, mask: Any) -> str:
-        index, indicator = mask.args
-        with self._binding(index, sample[index] * indicator):
-            return self._form(ops.PART, self.write(sample[index]), self.write(indicator.args[0]))
+        index, kept = mask.args
+        # A mask that comes back from the normal form is any term with the values 0 and 1.
+        condition = kept.args[0] if kept.op is ops.INDICATOR else make(ops.EQ, kept, Number(1))
+        with self._binding(index, sample[index] * kept):
+            return self._form(ops.PART, self.write(sample[index]), self.write(condition))
 
     def _together(self, *parts: Any) -> str:
         return self._laid_out(_GROUP, self._list(parts))
