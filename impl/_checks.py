@@ -29,7 +29,9 @@ def real_array(value: ArrayLike, name: str, min_ndim: int = 0) -> Array:
 
 def finite_array(value: ArrayLike, name: str, min_ndim: int = 0) -> Array:
     array = real_array(value, name, min_ndim)
-    if not np.isfinite(array).all():
+    # A finite sum of squares shows it in one pass, and with no array of truths.
+    is_finite = array.flags.c_contiguous and math.isfinite(np.vdot(array, array))
+    if not (is_finite or np.isfinite(array).all()):
         raise ValueError(f"{name} contains NaN or an infinite value.")
     return array
 

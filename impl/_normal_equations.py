@@ -25,6 +25,21 @@ def solve_gram(gram: Array, moments: Array) -> tuple[Array, Array]:
     return coef, safe
 
 
+def gram_and_moments(X: Array, y: Array) -> tuple[Array, Array]:
+    """XᵀX and Xᵀy for X[problem, n, p], a block at a time, so that X is read from memory once."""
+    count, n, p = X.shape
+    gram, moments = np.empty((count, p, p)), np.empty((count, 1, p))
+    step = _BLOCK_ENTRIES // (n * p)
+    if not step:
+        return X.mT @ X, (y[:, None] @ X)[:, 0]
+    for start in range(0, count, step):
+        block = slice(start, start + step)
+        # Given one array twice, NumPy calls a routine that is slower on small matrices.
+        np.matmul(X[block].mT, X[block].copy(), out=gram[block])
+        np.matmul(y[block, None], X[block], out=moments[block])
+    return gram, moments[:, 0]
+
+
 def held_out_predictions(X: Array, y: Array, folds: Array, lam: float) -> tuple[Array, Array]:
     """Cross-validate ridge on X[problem, n, p] from one Gram matrix for each fold.
 
@@ -34,11 +49,15 @@ def held_out_predictions(X: Array, y: Array, folds: Array, lam: float) -> tuple[
     predictions, safe = np.empty((count, n)), np.empty(count, dtype=bool)
     members = [_rows_of(folds == fold) for fold in range(folds.max() + 1)]
     shifts = lam * (n - np.bincount(folds))[:, None]
-    step = _BLOCK_ENTRIES // (n * (p + 1)) + 64
+    step = min(count, 2 * _BLOCK_ENTRIES // (n * (p + 1)) + 64) or 1
+    # All blocks share one space, since fresh memory would cost as much as the arithmetic.
+    space = np.empty((n + len(members) * (p + 1)) * (p + 1) * step)
     with np.errstate(all="ignore"):
         for start in range(0, count, step):
             block = slice(start, start + step)
-            predictions[block], safe[block] = _held_out_block(X[block], y[block], members, shifts)
+            predictions[block], safe[block] = _held_out_block(
+                X[block], y[block], members, shifts, space
+            )
     return predictions, safe
 
 
@@ -49,12 +68,14 @@ def _rows_of(mask: Array) -> Array | slice:
 
 
 def _held_out_block(
-    X: Array, y: Array, members: list[Array | slice], shifts: Array
+    X: Array, y: Array, members: list[Array | slice], shifts: Array, space: Array
 ) -> tuple[Array, Array]:
     (count, n, p), k = X.shape, len(members)
-    data = np.empty((n, p + 1, count))
+    space = space[: (n + k * (p + 1)) * (p + 1) * count].reshape(-1, count)
+    data = space[: n * (p + 1)].reshape(n, p + 1, count)
+    sums = space[n * (p + 1) :].reshape(p + 1, p + 1, k, count)
     data[:, :p], data[:, p] = X.transpose(1, 2, 0), y.T
-    own, rows = np.empty((p + 1, k, count)), np.empty((p, p + 1, k, count))
+    own, rows = sums[p], sums[:p]
     parts = [data[held] for held in members]
     for column in range(p):
         for fold, part in enumerate(parts):

@@ -45,6 +45,7 @@ def bias_variance(
         raise ValueError("noise_variance must not be negative.")
     weights = np.full(len(predictions), 1 / len(predictions)) if weights is None else weights
     centre = np.tensordot(weights, predictions, axes=1)
-    variance = np.tensordot(weights, np.square(predictions - centre), axes=1)[()]
+    deviations = predictions - centre
+    variance = np.tensordot(weights, np.square(deviations, out=deviations), axes=1)[()]
     bias2 = (centre - finite_array(mean, "mean")) ** 2
     return BiasVariance(noise + 0 * bias2, bias2, variance, noise + bias2 + variance)

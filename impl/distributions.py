@@ -145,7 +145,8 @@ class GaussianLinear:
     def sample(self, rng: np.random.Generator, *shape: int) -> Sample:
         """`sample(rng, replicates, n)` gives X[replicates, n, p] and y[replicates, n]."""
         X = rng.standard_normal((*shape, len(self.coef)))
-        y = rng.normal(0, math.sqrt(self.noise_variance), shape)
+        y = rng.standard_normal(shape)
+        y *= math.sqrt(self.noise_variance)
         y += (X.reshape(-1, len(self.coef)) @ self.coef).reshape(shape)
         return Sample(X, y)
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from impl._checks import Array, design, design_and_response, finite_array, number_in
-from impl._normal_equations import MAX_COLUMNS, solve_gram
+from impl._normal_equations import MAX_COLUMNS, gram_and_moments, solve_gram
 
 
 def least_squares(X: ArrayLike, y: ArrayLike) -> Array:
@@ -63,9 +63,9 @@ def _solve(X: Array, y: Array, shift: float) -> Array:
     coef, safe = np.empty((len(X), p)), np.zeros(len(X), dtype=bool)
     if p <= MAX_COLUMNS and (shift or p <= n):
         with np.errstate(all="ignore"):
-            gram = X.mT @ X
+            gram, moments = gram_and_moments(X, y)
             gram[:, range(p), range(p)] += shift
-            coef, safe = solve_gram(gram, (y[:, None] @ X)[:, 0])
+            coef, safe = solve_gram(gram, moments)
     if not safe.all():
         coef[~safe] = _solve_orthogonally(X[~safe], y[~safe], shift)
     return coef.reshape(*batch, p)

@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,12 @@ def test_how_to_code(name, printed, capsys):
     )
     exec("\n".join(blocks), {})
     assert printed in capsys.readouterr().out
+
+
+def test_the_readme_shows_what_its_conjecture_prints(tmp_path):
+    code, shown = re.findall(r"```(?:python|text)\n(.*?)```", PAGES[0].read_text("utf-8"), re.S)
+    (file := tmp_path / "conjecture.py").write_text(code, "utf-8")
+    assert textwrap.indent(shown, "    ") in str(theorems.verify(file))
 
 
 def test_every_public_name_is_in_the_manual():
