@@ -9,6 +9,8 @@ import pytest
 
 import theorems as th
 from theorems import E, Eq, Exists, Exp, ForAll, Implies, Independent, Norm2, SameLaw, Var
+from theorems.evidence.evaluate import Evaluator
+from theorems.evidence.solver import exception
 
 n, p, F = th.Size("n"), th.Size("p"), th.Set("F")
 i, j, u, t, f = (
@@ -22,6 +24,7 @@ a, b, X, Y, Z = th.Real("a", fixed=True), th.Real("b", fixed=True), *map(th.Real
 S, A, G = th.Vector("S", n), th.Matrix("A", n, p, fixed=True), th.Matrix("G", p, p, fixed=True)
 g, h, rival = th.Function("g", fixed=True), th.Function("h"), th.Variable("w", p)
 fit, y = th.Vector("fit", p, fixed=True), th.Vector("y", n, fixed=True)
+end = th.Real("end", fixed=True, extended=True)
 iid = [Independent(S), ForAll(i, SameLaw(S[i], Z))]
 convex = ForAll((u, t), 2 * g((u + t) / 2) <= g(u) + g(t))
 least = ForAll(rival, Norm2(y - A @ fit) <= Norm2(y - A @ rival))
@@ -44,6 +47,13 @@ PAIRS = [
     (E(th.Inf(h(f), f)) <= th.Inf(E(h(f)), f), E(th.Inf(h(f), f)) >= th.Inf(E(h(f)), f), []),
     (Var(E(Y, given=X)) <= Var(Y), Var(Y, given=X) <= Var(Y), []),
     (Eq(E(S[i]), E(S[0])), Independent(S), [th.Exchangeable(S)]),
+    (th.Sup(a * u - u**2, u) <= a**2 / 4, th.Sup(a * u - u**2, u) <= a**2 / 8, []),
+    (th.Inf(abs(u - a) + abs(u), u) >= a, Eq(th.Inf(abs(u - a) + abs(u), u), a), []),
+    (
+        Implies(end < th.oo, end + 1 > end - 1),
+        ForAll(u, end + 1 > a - u**2),
+        [ForAll(u, end >= -(u**2))],
+    ),
     (Exists(u, u > a), Exists(u, u**2 < a), []),
     (Implies(a > 0, ForAll(u, a * u**2 >= 0)), ForAll(u, Implies(u > a, u**2 > a**2)), []),
 ]
@@ -85,6 +95,39 @@ def test_listed_values_make_no_instance_and_no_counterexample(stated):
         "inconclusive",
         None,
     ) and "suspicion" in found.check.message
+
+
+@pytest.mark.parametrize(
+    "true",
+    [
+        Eq(th.Sup(-((7 * u - a) ** 2), u), 0),
+        Eq(th.Inf(1 / (1 + u**2), u), 0),
+        Eq(th.Sup(u + a, u), th.oo),
+        Eq(
+            th.Inf(th.Sup(t * u - u**2, u) + (7 * t - 1) ** 2, t),
+            th.Inf(t**2 / 4 + (7 * t - 1) ** 2, t),
+        ),
+    ],
+    ids=str,
+)
+def test_an_extremum_that_the_listed_values_miss_refutes_nothing(stated, true):
+    assert th.refute(stated(true)[0], effort="quick").outcome != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_sure"),
+    [
+        (ForAll(u, u < end), True),
+        (ForAll(u, u - 2 * end < -th.Max(u, 0)), True),
+        (ForAll(u, u >= th.Min(end, u)), True),
+        (ForAll(u, u >= end), False),
+        (ForAll(u, u * end > 0), False),
+        (ForAll(u, th.Ne(end - end, u)), False),
+    ],
+    ids=str,
+)
+def test_the_solver_confirms_only_what_is_so_at_infinity(formula, is_sure):
+    assert (exception(formula, Evaluator(th.World(end=np.inf), ())) is None) == is_sure
 
 
 def test_a_conclusion_without_a_value_is_not_supported(stated):

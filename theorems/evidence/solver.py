@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 import z3
+from flint import fmpq
 
-from theorems.evidence.axes import TOP, Scope
+from theorems.evidence.axes import TOP, Scope, spread
 from theorems.evidence.balls import Balls
 from theorems.evidence.entrywise import Entrywise
 from theorems.evidence.evaluate import Evaluator, Look
@@ -20,6 +22,7 @@ from theorems.evidence.numbers import Array, Bound, Value
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
 from theorems.language.substitution import random_symbols
+from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Symbol, Term
 from theorems.language.words import ForAll, Not
 from theorems.support.errors import NotEvaluable, WorldError
@@ -36,8 +39,12 @@ def _is_known(x: Any) -> bool:
     return not isinstance(x, z3.ExprRef)
 
 
+def _is_infinite(x: Any) -> bool:
+    return isinstance(x, float)
+
+
 class Formulas(Entrywise):
-    """Fractions and truth values, and z3's expressions where a variable over all numbers enters."""
+    """Fractions, ±∞ and truth values, and z3's expressions where a variable over all numbers enters."""
 
     def __init__(self, exact: Balls) -> None:
         # A context of its own keeps earlier questions from changing how z3 searches.
@@ -46,6 +53,8 @@ class Formulas(Entrywise):
         self._plus, self._times, self._both = _plus, _times, _both
 
     def real(self, x: Any) -> Any:
+        if _is_infinite(x):
+            raise NotEvaluable("The solver's own numbers are finite.")
         return z3.RealVal(str(x), self.context) if _is_known(x) else x
 
     def _if(self, condition: Any, x: Any, y: Any) -> Any:
@@ -64,10 +73,13 @@ class Formulas(Entrywise):
 
     def given(self, given: Given) -> Value:
         array, bound = self._exact.given(given)
-        if not bound.denominator:
+        if bound.rounded or np.isnan(given.floats).any():
             raise NotEvaluable("The solver takes fractions alone.")
-        fractions = np.frompyfunc(lambda x: Fraction(int(x.p), int(x.q)), 1, 1)(array)
-        return Value(fractions, Bound(integer=bound.integer))
+
+        def known(x: Any) -> Fraction | float:
+            return Fraction(int(x.p), int(x.q)) if isinstance(x, fmpq) else float(x)
+
+        return Value(np.frompyfunc(known, 1, 1)(array), Bound(integer=bound.integer))
 
     def pi(self) -> Value:
         return Value(np.array([z3.Real("pi", self.context)], dtype=object))
@@ -116,13 +128,13 @@ class Formulas(Entrywise):
         return self._values(root, a)
 
     def _larger(self, x: Any, y: Any) -> Any:
-        return self._if(x >= y, x, y)
+        return self._if(_compared(operator.ge, x, y), x, y)
 
     def absolute(self, a: Value) -> Value:
         return self._values(lambda x: self._if(x >= 0, x, -x), a)
 
     def compare(self, op: Operator, a: Value, b: Value, lenient: bool) -> Array:
-        return self._each(getattr(operator, op.name), a.array, b.array)
+        return self._each(partial(_compared, getattr(operator, op.name)), a.array, b.array)
 
     def indicator(self, truth: Array) -> Value:
         return Value(self._each(lambda holds: self._if(holds, Fraction(1), Fraction(0)), truth))
@@ -152,11 +164,28 @@ class Formulas(Entrywise):
         return self._each(lambda t: t if _is_known(t) else z3.ForAll(variables, t), truth[0])
 
 
+def _far_parts(x: Any, y: Any) -> tuple[float, float]:
+    """Beside ±∞, every finite number acts as 0 does."""
+    return x if _is_infinite(x) else 0, y if _is_infinite(y) else 0
+
+
+def _compared(relation: Callable[[Any, Any], Any], x: Any, y: Any) -> Any:
+    return relation(*far) if any(far := _far_parts(x, y)) else relation(x, y)
+
+
 def _plus(x: Any, y: Any) -> Any:
+    if any(far := _far_parts(x, y)):
+        if math.isnan(sum(far)):
+            raise NotEvaluable("∞ − ∞ has no value.")
+        return sum(far)
     return y if _is_known(x) and not x else x if _is_known(y) and not y else x + y
 
 
 def _times(x: Any, y: Any) -> Any:
+    if any(_far_parts(x, y)):
+        if not all(_is_known(factor) and factor for factor in (x, y)):
+            raise NotEvaluable("The solver scales ∞ only by a number of known sign.")
+        return math.inf if (x > 0) == (y > 0) else -math.inf
     x, y = (y, x) if _is_known(y) else (x, y)
     return x if _is_known(x) and not x else y if _is_known(x) and x == 1 else x * y
 
@@ -170,9 +199,28 @@ class _OverAllNumbers(Look):
     numbers: Formulas
 
     def term(self, term: Term, scope: Scope = TOP) -> Value:
-        if term.extended:
-            raise NotEvaluable("The solver knows no infinite values, nor suprema over all numbers.")
+        if term.op in (ops.SUP, ops.INF) and term.args[0].is_unconfined:
+            return self._attained(term, scope)
         return super().term(term, scope)
+
+    def _attained(self, extremum: Term, scope: Scope) -> Value:
+        """Its value among the listed points, if no other point does better."""
+        (variable, body), by = extremum.args, self.numbers
+        outer = (scope.bound[v].array for v in free_symbols(extremum).intersection(scope.bound))
+        if not all(_is_known(x) for values in outer for x in values.flat):
+            raise NotEvaluable(f"'{extremum}' depends on a variable over all numbers.")
+        turned = by.negative if extremum.op is ops.INF else lambda value: value
+
+        def at(points: Value) -> Value:
+            inner = scope.binding({variable: points})
+            axes = inner.depth + 1 + len(body.shape)
+            return turned(self.term(body, inner).map(spread, len(points.array), axes))
+
+        anywhere, best = at(self.choices(variable)), by.largest(at(super().choices(variable)))
+        for holds in _distinct(by.compare(ops.LE, anywhere, best, False)):
+            if _values_against(holds, TOP, by.context) is not None:
+                raise NotEvaluable(f"'{extremum}' may not be attained at a listed point.")
+        return turned(best)
 
     def choices(self, variable: Symbol) -> Value:
         if variable.over is not None and self.values.is_sampled(variable):
@@ -223,10 +271,14 @@ def exception(
     except (WorldError, z3.Z3Exception, ZeroDivisionError):
         return {}
     for truth, scope in demands:
-        for holds in {t if _is_known(t) else t.get_id(): t for t in truth.flat}.values():
+        for holds in _distinct(truth):
             if (found := _values_against(holds, scope, numbers.context)) is not None:
                 return found
     return None
+
+
+def _distinct(truth: Array) -> list[Any]:
+    return list({t if _is_known(t) else t.get_id(): t for t in truth.flat}.values())
 
 
 def _nowhere(formula: Formula) -> Formula:

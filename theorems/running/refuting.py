@@ -24,7 +24,7 @@ from theorems.support.workers import one_thread
 
 #: The refuter's work for one statement, by effort.
 IN_VERIFY = {"quick": 8_000, "normal": 14_000, "thorough": 200_000}
-ON_REQUEST = {"quick": 14_000, "normal": 250_000, "thorough": 2_500_000}
+ON_REQUEST = {"quick": 14_000, "normal": 600_000, "thorough": 2_500_000}
 STATEMENT = Check("search", "statement", "Small worlds, built from the statement alone.")
 
 

@@ -41,11 +41,11 @@ class Laws:
         self.alike: list[list[tuple[Cell, Cell]]] = []
         laws = [found for demand in problem.demands for found in self._laws(demand, {})]
         # Pairs can be independent by their values too, as two coins are of their parity.
-        is_left_to_values = (
+        self.is_left_to_values = (
             sum(law.op is ops.INDEPENDENT for law, _ in laws) > 1 and rng.random() < 0.1
         )
         for law, at in laws:
-            if not (is_left_to_values and law.op is ops.INDEPENDENT):
+            if not (self.is_left_to_values and law.op is ops.INDEPENDENT):
                 self._read(law, at)
 
     def _laws(self, formula: Formula, at: At) -> Iterator[tuple[Formula, At]]:

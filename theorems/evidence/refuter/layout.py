@@ -43,7 +43,8 @@ class Layout:
         if sum(math.prod(self.shape(symbol)) for symbol in problem.unknowns) > MAX_GENES:
             raise TooBig
         laws = Laws(problem, self.evaluator.values.size, rng)
-        spare = (1 + (rng.random() < ambition / 2)) * bool(problem.is_random and laws.cells)
+        is_roomy = laws.is_left_to_values or rng.random() < ambition / 2
+        spare = (1 + is_roomy) * bool(problem.is_random and laws.cells)
         self._dice = Dice(laws, plan, rng, spare)
         roomy = [sides for sides in (3, 3, 4) if sides**self._dice.count <= 16]
         self._sides = int(rng.choice(roomy)) if roomy and rng.random() < ambition else 2

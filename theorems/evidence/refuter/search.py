@@ -28,6 +28,8 @@ from theorems.support.errors import StatementError, WorldError
 
 #: The work of laying out a round, and of judging a world exactly without and with the solver.
 _ROUND, _JUDGING, _SOLVING = 150, 600, 2500
+#: After this much work the smallest worlds have had their chance, and larger ones are preferred.
+_ON_SMALL_WORLDS = 60_000
 _MAX_CONFIRMED, _MAX_FAILED_ROUNDS = 3, 25
 _TOO_BIG = (
     f"It was not searched: even its smallest worlds have over {MAX_GENES} numbers or {MAX_OUTCOMES}"
@@ -116,11 +118,9 @@ class _Search:
     def _round(self, to_beat: float) -> tuple[float, Found] | None:
         rng, rounds = self._rng, len(self._layouts)
         problem, equations = self._problems[-1 if rng.random() < 0.25 else 0]
-        ambition = (
-            rng.random() ** (2 if self._cases or rounds < 6 else 0.5)
-            * min(1, (rounds + 1) / 4)
-            * (to_beat == math.inf)
-        )
+        is_modest = (self._cases or rounds < 6) and self._spent < _ON_SMALL_WORLDS
+        ambition = rng.random() ** (2 if is_modest else 0.5) * min(1, (rounds + 1) / 4)
+        ambition *= to_beat == math.inf
         self._spent += _ROUND
         scorer = None
         try:
