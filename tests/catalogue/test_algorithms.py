@@ -2,6 +2,9 @@
 
 import pytest
 
+from theorems import catalogue
+from theorems.claims.builder import frozen
+
 PROVED = "logistic-regression perceptron gradient-descent lloyd-descent pca em-ascent"
 
 
@@ -21,3 +24,9 @@ def test_proved_with_its_remarks(verified, id):
 )
 def test_the_examples_as_done_by_hand(shown, claim, values):
     assert {name: shown(claim, "example", name) for name in values} == values
+
+
+def test_the_perceptrons_radius_is_never_negative(problem):
+    statement = frozen(catalogue.get("perceptron")).main.statement
+    (radius,) = (a.formula for a in statement.assumptions if a.name == "radius")
+    assert problem(statement.symbol_table()["r"] >= 0, radius) is None

@@ -34,7 +34,12 @@ FAULTS = """(async () => {
     const width = parts.reduce((sum, part) => sum + part.width, 0);
     return width < dt.parentElement.clientWidth - 30 && parts.some((part) => part.top >= parts[0].bottom);
   };
+  const isClipped = (text) => {
+    const inner = text.getBoundingClientRect(), outer = text.closest("svg").getBoundingClientRect();
+    return inner.left < outer.left - 1 || inner.right > outer.right + 1;
+  };
   return [
+    ...all(".chart .role-axis-title text").filter(isClipped).map((text) => `clipped: ${text.textContent}`),
     root.scrollWidth > root.clientWidth && "the page scrolls sideways",
     ...unmarked().map((box) => `cut without a sign: ${box.textContent}`),
     ...all(".notation dt").filter(wraps).map((dt) => `wraps though it fits: ${dt.textContent}`),
@@ -192,6 +197,17 @@ def test_in_print_a_long_step_shrinks_alone(visit, book):
     width = page.evaluate("document.documentElement.scrollWidth")
     page.emulate_media(media="screen")
     assert width <= 658
+
+
+def test_in_print_nothing_follows_the_last_answer(visit, run_of, tmp_path):
+    """Even a rule or a margin there can take a sheet of paper for itself."""
+    output.write_files(tmp_path, site.build(run_of("selection-bias")))
+    page = visit(tmp_path / "selection-bias.exercises.html", 658)
+    page.evaluate("document.fonts.ready.then(() => dispatchEvent(new Event('beforeprint')))")
+    page.emulate_media(media="print")
+    last, whole = (page.locator(s).last.bounding_box() for s in (".answers .case", "html"))
+    page.emulate_media(media="screen")
+    assert whole["y"] + whole["height"] == pytest.approx(last["y"] + last["height"], abs=1)
 
 
 def test_formulas_use_the_bundled_font(visit, book):

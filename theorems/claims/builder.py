@@ -37,6 +37,7 @@ class Assertion:
         self._assumptions: list[Assumption] = []
         self._excuses: dict[str, str] = {}
         self._conclusion: Formula | None = None
+        self._lead = 0
         self._steps: list[Step] = []
         self._checks: list[Check] = []
 
@@ -74,11 +75,18 @@ class Assertion:
             self._excuses[name] = no_counterexample
         return self._assumptions[-1]
 
-    def conclude(self, formula: Formula, *more: Formula) -> None:
-        """State the conclusion, in one or more parts."""
+    def conclude(self, formula: Formula, *more: Formula, lead: int = 0) -> None:
+        """State the conclusion, in one or more parts. A claim's page opens with part `lead`, from 0."""
         if self._conclusion is not None:
             raise StatementError("The conclusion is stated once; give all its parts in one call.")
-        self._conclusion = And(formula, *more)
+        conclusion = And(formula, *more)
+        count = len(conjuncts(conclusion))
+        if type(lead) is not int or not 0 <= lead < count:
+            raise StatementError(
+                f"lead= is the position of a part of the conclusion, from 0 to {count - 1}; "
+                f"{lead!r} is not."
+            )
+        self._conclusion, self._lead = conclusion, lead
 
     def proof(self) -> Proof:
         """Start the proof. Without a closing `qed`, its steps are checked but it proves nothing."""
@@ -298,6 +306,7 @@ def frozen(claim: Claim) -> ClaimView:
         title_ja=claim.title_ja,
         idea=claim.idea,
         theorem=claim.theorem,
+        lead=claim._lead,
         generalises=claim.generalises,
         number=claim.number,
         fallacy=isinstance(claim, Fallacy),

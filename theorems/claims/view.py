@@ -59,6 +59,8 @@ class ClaimView:
     title_ja: str
     idea: str
     theorem: str
+    #: The part of the conclusion, counted from 0, that is the main result.
+    lead: int
     generalises: tuple[str, ...]
     number: str | None
     fallacy: bool

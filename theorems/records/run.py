@@ -297,6 +297,8 @@ class ClaimResult(Struct, kw_only=True):
     conclusion: list[Math] = []
     #: The part of the conclusion, counted from 0, that stands for the whole.
     headline: int = 0
+    #: The letters of that part: each with its definition, or else in words alone.
+    headline_notation: list[Notation] = []
     #: In a statement about chance, the symbols that are the same on every outcome, and the others.
     fixed: list[Math] = []
     random: list[Math] = []

@@ -64,6 +64,12 @@ def _dot_size(series: Series, crowded: bool) -> int:
     return 150 if len(series.x) <= 3 and not series.low else 20 if crowded else 55
 
 
+def _line_width(series: Series, beside: list[Series]) -> float:
+    """Many lines under one label are a background, and must not bury a single one."""
+    alike = sum(other.mark == "line" and other.label == series.label for other in beside)
+    return 1.1 if alike > 4 else 2.4
+
+
 def _rows(figure: FigureRecord) -> list[dict[str, Any]]:
     """One row for each series, with its points as arrays."""
     rows, looks = [], styles(figure)
@@ -71,7 +77,12 @@ def _rows(figure: FigureRecord) -> list[dict[str, Any]]:
     for position, frame in enumerate(figure.frames):
         bars = [series for series in frame.series if series.mark == "bars"]
         for number, series in enumerate(frame.series):
-            row = {"frame": position, "series": number, "mark": series.mark, "label": series.label}
+            row: dict[str, Any] = {
+                "frame": position,
+                "series": number,
+                "mark": series.mark,
+                "label": series.label,
+            }
             columns = {"x": _placed(series.x, figure.x), "y": _placed(series.y, figure.y)}
             if series.low:
                 columns |= {
@@ -80,6 +91,8 @@ def _rows(figure: FigureRecord) -> list[dict[str, Any]]:
                 }
             if series.mark == "dots":
                 row |= {"marker": looks[series.label].marker, "size": _dot_size(series, crowded)}
+            if series.mark == "line":
+                row["width"] = _line_width(series, frame.series)
             if series.mark == "bars":
                 row["colour"] = looks[series.label].colour
                 columns |= _bar_edges(series, bars)
@@ -220,7 +233,8 @@ def specification(figure: FigureRecord) -> dict[str, Any]:
         layer(
             "line",
             ["x", "y"],
-            {"type": "line", "strokeWidth": 2.4, "invalid": "break-paths-filter-domains"},
+            {"type": "line", "invalid": "break-paths-filter-domains"},
+            strokeWidth={"field": "width", "type": "quantitative", "scale": None},
             strokeDash=dash,
             detail={"field": "series"},
             order={"field": "order"},
@@ -242,6 +256,8 @@ def specification(figure: FigureRecord) -> dict[str, Any]:
         "width": 680,
         "height": 420,
         "autosize": {"type": "fit", "contains": "padding"},
+        # Fitting can bring a wider tick into view after the room for the axis is measured.
+        "padding": {"left": 16, "top": 8, "right": 5, "bottom": 5},
         "params": [{"name": "frame", "value": figure.start}],
         "data": {"values": rows},
         "layer": layers,

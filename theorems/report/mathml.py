@@ -51,7 +51,8 @@ def _pieces(latex: str) -> tuple[str, ...]:
     _mark_signs(list(row))
     pieces, is_after_operator = [""], True
     for element in row:
-        sign = html.unescape(element.text or "") if element.tag == "mo" else ""
+        # The converter takes a long arrow for a letter.
+        sign = html.unescape(element.text or "") if element.tag in ("mo", "mi") else ""
         is_gap = element.tag == "mspace" and element.get("width") == "1em"
         if sign in _BREAK_BEFORE and not is_after_operator:
             # The empty operand keeps the spacing of an operator between two terms.

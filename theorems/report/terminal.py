@@ -233,6 +233,12 @@ def claim_view(claim: ClaimResult) -> Group:
     if claim.theorem:
         formula = _explained(claim.conclusion[claim.headline : claim.headline + 1])
         parts += [Text(f"\n{_flowing(claim.theorem)}"), Padding(formula, (0, 4))]
+        # The statement, which follows at once, has the words for the other letters.
+        spelled = [
+            _explained([e.definition], e.about) for e in claim.headline_notation if e.definition
+        ]
+        if spelled:
+            parts.append(_grid([(_("where"), Text("\n").join(spelled))]))
     parts += [Text(f"\n{_flowing(claim.idea)}")] * bool(claim.idea)
     parts += [
         _heading(_("The belief") if claim.fallacy else _("Statement")),

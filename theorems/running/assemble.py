@@ -22,7 +22,7 @@ from theorems.records.run import (
 from theorems.running.advice import on_free_symbols
 from theorems.running.checks import NOTHING_FOUND
 from theorems.running.findings import Findings
-from theorems.running.notation import fixed_and_random, headline, notation, operators
+from theorems.running.notation import fixed_and_random, notation, notation_of_part, operators
 from theorems.running.proving import parts_used
 from theorems.running.settings import Settings
 from theorems.running.verdicts import verdict_of, verdict_of_fallacy, weakest
@@ -52,6 +52,7 @@ def stated(claim: ClaimView) -> ClaimResult:
         described, assumptions = notation(claim.main.statement), _assumptions(claim.main)
         fixed, random = fixed_and_random(claim.main.statement)
         conclusion = [math_of(part) for part in conjuncts(claim.main.statement.conclusion)]
+        letters = notation_of_part(claim.main.statement, claim.lead)
     return ClaimResult(
         id=claim.id,
         verdict="inconclusive",
@@ -69,7 +70,8 @@ def stated(claim: ClaimView) -> ClaimResult:
         notation=described,
         fixed=fixed,
         random=random,
-        headline=headline(claim.main.statement),
+        headline=claim.lead,
+        headline_notation=letters,
         operators=operators(claim),
         assumptions=assumptions,
         conclusion=conclusion,

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from theorems.claims.view import ClaimView
 from theorems.evidence.recording import math_of
-from theorems.language.statements import Statement, written_out
+from theorems.language import operators as ops
+from theorems.language.statements import Definition, Statement
 from theorems.language.substitution import conjuncts, strip_forall, walk
 from theorems.language.symbols import free_symbols
-from theorems.language.terms import Symbol, tidy
+from theorems.language.terms import Formula, Number, Symbol, Term, make, tidy
 from theorems.records.run import Math, Notation
 
 
@@ -26,16 +27,37 @@ def notation(statement: Statement) -> list[Notation]:
         for s in _in_order(statement)
         if s not in defined and (s.about or s.computed or (s in statement.symbols and _domain(s)))
     ]
-    return described + [
-        Notation(math_of(s), s.about, math_of(strip_forall(d.formula)[1]))
-        for s, d in defined.items()
-    ]
+    return described + list(map(_defining, statement.definitions))
+
+
+def _defining(definition: Definition) -> Notation:
+    symbol = definition.symbol
+    return Notation(math_of(symbol), symbol.about, math_of(strip_forall(definition.formula)[1]))
+
+
+def _last_below(size: Term) -> Term:
+    """`tidy` spells n − 1 as n + (−1), which is for comparing and not for reading."""
+    last = tidy(size - 1)
+    if last.op is ops.ADD and isinstance(constant := last.args[1], Number) and constant.value < 0:
+        return make(ops.SUB, last.args[0], Number(-constant.value))
+    return last
+
+
+def _side(size: Term, *, is_alone: bool) -> Math:
+    side = math_of(size)
+    if is_alone or size.op not in (ops.ADD, ops.SUB):
+        return side
+    return Math(f"({side.latex})", f"({side.text})")
 
 
 def _domain(symbol: Symbol) -> Math | None:
-    values, sizes = Math(r"\mathbb{R}", "ℝ"), list(map(math_of, symbol.shape))
-    if symbol.below is not None:
-        last = math_of(tidy(symbol.below - 1))
+    values = Math(r"\mathbb{R}", "ℝ")
+    sizes = [_side(size, is_alone=len(symbol.shape) == 1) for size in symbol.shape]
+    if isinstance(symbol.below, Number) and symbol.below.value <= 3:
+        listed = ", ".join(map(str, range(int(symbol.below.value))))
+        values = Math(rf"\{{{listed}\}}", f"{{{listed}}}")
+    elif symbol.below is not None:
+        last = math_of(_last_below(symbol.below))
         values = Math(rf"\{{0, \ldots, {last.latex}\}}", f"{{0, …, {last.text}}}")
     elif symbol.extended:
         values = Math(r"[-\infty, \infty]", "[−∞, ∞]")
@@ -63,10 +85,31 @@ def fixed_and_random(statement: Statement) -> tuple[list[Math], list[Math]]:
     return list(map(math_of, fixed)), [math_of(s) for s in symbols if s not in fixed]
 
 
-def headline(statement: Statement) -> int:
-    """The part of the conclusion that speaks of the most symbols; of several, the last."""
-    parts = (written_out(part, statement.definitions) for part in conjuncts(statement.conclusion))
-    return max((len(free_symbols(part)), k) for k, part in enumerate(parts))[1]
+def notation_of_part(statement: Statement, position: int) -> list[Notation]:
+    """The definitions that a part of the conclusion uses, and words for the letters that are left."""
+    part = conjuncts(statement.conclusion)[position]
+    used = set(_letters(part))
+    spelled = {d.symbol: d for d in statement.definitions if d.symbol in used}
+    # Definitions within definitions get words alone, or this would be the whole statement again.
+    left = used.union(*(_letters(d.formula) for d in spelled.values())) - spelled.keys()
+    defined = {definition.symbol for definition in statement.definitions}
+    # The statement's order is kept, since one description may refer to the one before.
+    return list(map(_defining, spelled.values())) + [
+        Notation(math_of(s), s.about, computed=s.computed)
+        for s in sorted(_in_order(statement), key=lambda symbol: symbol in defined)
+        if s in left and (s.about or s.computed)
+    ]
+
+
+def _letters(formula: Formula) -> Iterator[Symbol]:
+    """The free symbols that are printed in it. The size of an array is not, but that of a sum is."""
+    for node, bound in walk(formula):
+        if isinstance(node, Symbol) and node not in bound:
+            yield node
+        elif node.op in (ops.SUM, ops.PRODUCT):
+            yield from free_symbols(node.args[0].below)
+        elif node.op.binds and node.args[0].over is not None:
+            yield node.args[0].over
 
 
 def operators(claim: ClaimView) -> list[str]:

@@ -27,7 +27,7 @@ f = th.Vector("f", B, about="their predictions at one input")
 sigma2 = th.Real("sigma2", fixed=True, latex=r"\sigma^2", about="the variance of each")
 rho = th.Real("rho", fixed=True, about="the correlation of any two")
 
-variance = claim.define("variance", Var(Mean(f[i], i)), "the variance of their mean")
+variance = claim.define("variance", Var(Mean(f[i], i)), "the variance of the predictors' mean")
 equal = claim.assume("equal-variance", ForAll(i, Eq(Var(f[i]), sigma2)), "Each has variance σ².")
 pairs = ForAll((i, j), Implies(Ne(i, j), Eq(Cov(f[i], f[j]), rho * sigma2)))
 correlated = claim.assume("equal-correlation", pairs, "Any two have the correlation ρ.")

@@ -40,7 +40,9 @@ def paid(at: th.Term, noise: th.Term) -> th.Term:
 
 p = claim.define("p", P(Eq(X, x)), "the probability of an input in training", of=x)
 q = claim.define("q", P(Eq(X_new, x)), "its probability in the test", of=x)
-w = claim.define("w", th.Cases((q(x) / p(x), p(x) > 0), otherwise=0), "its weight", of=x)
+w = claim.define(
+    "w", th.Cases((q(x) / p(x), p(x) > 0), otherwise=0), "the weight of an input", of=x
+)
 R = claim.define("R", E(paid(X_new, U_new)), "the test risk")
 
 covered = claim.assume("covered", ForAll(x, p(x) > 0), "Each input is possible in training.")

@@ -39,7 +39,7 @@ positive = claim.assume(
     "Every value has a positive probability under both.",
     no_counterexample="A value with p = 0 can be left out; one with q = 0 makes R(q) infinite.",
 )
-claim.conclude(Eq(R_q - R_p, KL), R_p <= R_q)
+claim.conclude(Eq(R_q - R_p, KL), R_p <= R_q, lead=1)
 
 # Proof
 proof = claim.proof()

@@ -43,7 +43,10 @@ approximation = claim.define("approximation", best - R_star, "the approximation 
 in_class = predictors.assume_in_class()
 minimiser = predictors.assume_minimiser(R_hat)
 claim.conclude(
-    estimation >= 0, estimation <= 2 * Delta, Eq(R(f_hat) - R_star, estimation + approximation)
+    estimation >= 0,
+    estimation <= 2 * Delta,
+    Eq(R(f_hat) - R_star, estimation + approximation),
+    lead=1,
 )
 
 # Proof

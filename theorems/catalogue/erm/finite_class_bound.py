@@ -52,7 +52,7 @@ level = assume(
     "δ lies between 0 and 1.",
     no_counterexample="For δ ≤ 0 the bound has no finite value, and for δ ≥ 1 nothing is claimed.",
 )
-claim.conclude(P(2 * Delta <= bound) >= 1 - delta, P(estimation <= bound) >= 1 - delta)
+claim.conclude(P(2 * Delta <= bound) >= 1 - delta, P(estimation <= bound) >= 1 - delta, lead=1)
 
 # Proof
 proof = claim.proof()

@@ -61,7 +61,7 @@ def same_order(likelihood: th.Term, loss: Any) -> th.Formula:
 
 
 identity = ForAll(f, Eq(R_hat(f), -Log(L(f)) / n))
-claim.conclude(identity, same_order(L, R_hat), same_order(G, MSE))
+claim.conclude(identity, same_order(L, R_hat), same_order(G, MSE), lead=1)
 
 # Proof
 proof = claim.proof()

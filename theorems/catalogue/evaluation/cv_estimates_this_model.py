@@ -28,7 +28,7 @@ claim = th.Fallacy(
 cv = Validated(claim)
 CV, R = claim.define("CV", th.Mean(cv.held_out, cv.i), "the cross-validated error"), cv.R
 rho = claim.define(
-    "rho", th.Cov(CV, R) / th.Sqrt(Var(CV) * Var(R)), "their correlation over samples"
+    "rho", th.Cov(CV, R) / th.Sqrt(Var(CV) * Var(R)), "the correlation of CV and R over samples"
 )
 claim.conclude(rho >= Fraction(1, 2))
 

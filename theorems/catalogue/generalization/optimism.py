@@ -57,6 +57,7 @@ claim.conclude(
     Eq(train, b + sigma2 * (n - p) / n),
     Eq(test, sigma2 + b + sigma2 * p / n),
     Eq(optimism, 2 * sigma2 * p / n),
+    lead=2,
 )
 
 # Proof

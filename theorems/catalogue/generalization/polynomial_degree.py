@@ -71,7 +71,9 @@ white = claim.assume(
     "The noises are independent, with mean zero and variance σ².",
 )
 fresh = noise.assume_fresh()
-claim.conclude(gain >= 0, Eq(train_q, train_p - gain - cost), Eq(test_q, test_p - gain + cost))
+claim.conclude(
+    gain >= 0, Eq(train_q, train_p - gain - cost), Eq(test_q, test_p - gain + cost), lead=2
+)
 
 # Proof
 proof = claim.proof()

@@ -21,7 +21,8 @@ claim = th.Claim(
 
 # Statement
 n, N = th.Size("n", about="the number of points"), th.Size("N", about="the number of classifiers")
-M, d = th.Size("M"), th.Real("d", fixed=True, about="a bound on the VC dimension")
+M = th.Size("M", about="the number of subsets of the points")
+d = th.Real("d", fixed=True, about="a bound on the VC dimension")
 i, k, h = th.Index("i", n), th.Index("k", n + 1), th.Index("h", N)
 a, b = th.Index("a", M), th.Index("b", M)
 H = th.Matrix("H", N, n, below=2, about="each classifier's labels, 0 or 1")
@@ -35,7 +36,9 @@ size = Sum(U[a, i], i)
 VC = claim.define("VC", th.Sup(shatters[a] * size, a), "the VC dimension on these points")
 binomial = th.Product(th.Cases(((n - i) / (i + 1), i < k), otherwise=1), i)
 C = claim.define("C", binomial, "the binomial coefficient C(n, k)", at=k)
-bound = claim.define("bound", Sum(Indicator(k <= d) * C[k], k), "the sum of those up to d")
+bound = claim.define(
+    "bound", Sum(Indicator(k <= d) * C[k], k), "the sum of the binomial coefficients up to d"
+)
 
 distinct = ForAll((a, b), th.Implies(th.Ne(a, b), Exists(i, th.Ne(U[a, i], U[b, i]))))
 listed = claim.assume("all-rows", Eq(M, 2**n) & distinct, "U lists each row of 0s and 1s once.")

@@ -30,7 +30,7 @@ theta = th.Vector("theta", p, fixed=True, about="its mean")
 
 W = claim.define("W", inverse_square(X), "1/‖X‖², taken as 0 at X = 0")
 theta_hat = claim.define("theta_hat", (1 - (p - 2) * W) * X, "the James–Stein estimate")
-risk = claim.define("risk", E(Norm2(theta_hat - theta)), "its risk")
+risk = claim.define("risk", E(Norm2(theta_hat - theta)), "the risk of the James–Stein estimate")
 
 gaussian = claim.assume("gaussian", spherical(X, theta), "X is θ plus standard Gaussian noise.")
 three = claim.assume(

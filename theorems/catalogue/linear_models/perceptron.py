@@ -32,7 +32,9 @@ m = claim.define("m", th.Indicator(y[t] * (w[t] @ x[t]) <= 0), "1 for a mistake 
 M = claim.define("M", th.Sum(m[t], t), "the number of mistakes")
 
 labels = claim.assume("labels", ForAll(t, Eq(y[t] ** 2, 1)), "The labels are ±1.")
-radius = claim.assume("radius", ForAll(t, Norm2(x[t]) <= r**2), "No input is longer than r.")
+radius = claim.assume(
+    "radius", th.And(r >= 0, ForAll(t, Norm2(x[t]) <= r**2)), "No input is longer than r."
+)
 unit = claim.assume("unit", Eq(Norm2(u), 1), "The direction has length 1.")
 margin = claim.assume(
     "margin",
@@ -55,7 +57,7 @@ gains = proof.step(
 grows = proof.step(
     ForAll(t, Norm2(w[t + 1]) - Norm2(w[t]) <= r**2 * m[t]),
     "It adds at most r² to the squared length, since the cross term is not positive.",
-    by=[update.at(t), labels.at(t), radius.at(t), m],
+    by=[update.at(t), labels.at(t), radius, m],
 )
 along, length = (law("telescoping", z=th.Array(z, k)) for z in (u @ w[k], Norm2(w[k])))
 far = proof.step(u @ w[T] >= gamma * M, "Add up the gains.", by=[gains.summed(t), along, start, M])

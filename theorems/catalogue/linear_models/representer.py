@@ -106,14 +106,14 @@ kernel.counterexample(squared, "The loss aims at 3, but y is 6.", lambda: ridge(
 
 
 @claim.figure(
-    "Kernel ridge with a Gaussian kernel of width 0.15: the fit is a sum of one bump for each point.",
+    "Kernel ridge with a Gaussian kernel of width 0.08: the fit is a sum of one bump for each point.",
     slider="weight λ",
     values=[0.001, 0.01, 0.1, 1],
     start=0.01,
 )
 def bumps(rng: np.random.Generator, lam: float) -> th.Plot:
-    x, y, grid = INPUTS[::2], rng.normal(SINE[::2], 0.2), np.linspace(0, 1, 61)
-    gram, across = (np.exp(-(((at[:, None] - x) / 0.15) ** 2) / 2) for at in (x, grid))
+    x, y, grid = INPUTS[::2], rng.normal(SINE[::2], 0.2), np.linspace(0, 1, 81)
+    gram, across = (np.exp(-(((at[:, None] - x) / 0.08) ** 2) / 2) for at in (x, grid))
     parts = across * impl.kernel_ridge(gram, y, lam)
     fit = th.Line("fit", grid, parts.sum(axis=1)), th.Dots("responses", x, y)
-    return th.Plot(*(th.Line("bumps", grid, part) for part in parts.T), *fit, x="x", y="y")
+    return th.Plot(*fit, *(th.Line("bumps", grid, part) for part in parts.T), x="x", y="y")

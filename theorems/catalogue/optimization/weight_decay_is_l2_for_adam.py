@@ -24,7 +24,7 @@ w = th.Vector("w", p, fixed=True, about="the weights")
 g = th.Vector("g", p, fixed=True, about="the gradient of the empirical risk there")
 D = th.Vector("D", p, fixed=True, about="the diagonal of the preconditioner")
 eta = th.Real("eta", fixed=True, about="the step")
-lam = th.Real("lam", fixed=True, about="the strength of the decay")
+lam = th.Real("lam", fixed=True, latex=r"\lambda", about="the strength of the decay")
 decayed = claim.define(
     "decayed",
     (1 - 2 * eta * lam) * w[j] - eta * D[j] * g[j],

@@ -22,7 +22,7 @@ claim = th.Claim(
 n = th.Size("n", about="the number of terms")
 i, X = th.Index("i", n), th.Vector("X", n, about="the terms")
 epsilon = th.Real("epsilon", fixed=True, latex=r"\varepsilon", about="a margin")
-X_bar = claim.define("X_bar", th.Mean(X[i], i), "their mean", latex=r"\bar{X}")
+X_bar = claim.define("X_bar", th.Mean(X[i], i), "the mean of the terms", latex=r"\bar{X}")
 mu = claim.define("mu", E(X_bar), "its expectation")
 
 independent = claim.assume("independent", th.Independent(X), "The terms are independent.")

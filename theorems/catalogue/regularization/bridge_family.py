@@ -49,7 +49,7 @@ convex_from_one = Iff(gamma >= 1, convex(h, a, b, t))
 held = ForAll(v, Implies(abs(v) <= tau, Eq(prox(v), 0)))
 sparse = Implies(gamma <= 1, And(tau > 0, held))
 dense = Implies(gamma > 1, ForAll(v, Implies(Ne(v, 0), Ne(prox(v), 0))))
-claim.conclude(is_l1, is_ridge, convex_from_one, sparse, dense)
+claim.conclude(is_l1, is_ridge, convex_from_one, sparse, dense, lead=2)
 
 # Proof
 proof = claim.proof()

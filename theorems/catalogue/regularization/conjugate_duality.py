@@ -37,13 +37,13 @@ x0 = th.Vector("x0", p, fixed=True, about="a point of every domain")
 
 h_star = claim.define("h_star", Sup(u @ x - h(k, x), x), "the k-th conjugate", of=(k, u))
 H = claim.define("H", Sum(h(k, x), k), "the sum", of=x)
-joint = claim.define("joint", Sup(v @ x - H(x), x), "its conjugate at v", latex="H^*(v)")
+joint = claim.define("joint", Sup(v @ x - H(x), x), "the conjugate of the sum at v", latex="H^*(v)")
 apart = claim.define("apart", Sum(h_star(k, U[k]), k), "the sum of the conjugates", of=U, latex="S")
 adds_up = Eq(v, Sum(U[k], k))
 sharing = claim.define(
     "sharing",
     th.Cases((apart(U), adds_up), otherwise=oo),
-    "that sum, or ∞ unless the slopes add up to v",
+    "the sum of the conjugates, or ∞ unless the slopes add up to v",
     of=U,
     latex="S_v",
 )
@@ -80,7 +80,7 @@ interiors = claim.assume(
     "The domains' relative interiors meet: in each domain, a segment to x₀ can go on beyond it.",
 )
 attained = Exists(U, And(adds_up, sharing(U) <= joint))
-claim.conclude(joint <= shared, Eq(joint, shared), attained)
+claim.conclude(joint <= shared, Eq(joint, shared), attained, lead=1)
 
 # Proof: sharing never lowers the profit.
 proof = claim.proof()

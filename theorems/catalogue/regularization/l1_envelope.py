@@ -58,7 +58,7 @@ box = claim.assume(
 is_convex = claim.assume("convex", convex(g, x, z, t), "The function is convex on the box.")
 below = claim.assume("below-l0", ForAll(x, g(x) <= L0(x)), "On the box, g is never above L0.")
 l1_below, largest = ForAll(x, L1(x) <= L0(x)), ForAll(x, g(x) <= L1(x))
-claim.conclude(convex(L1, a, b, t), l1_below, largest)
+claim.conclude(convex(L1, a, b, t), l1_below, largest, lead=2)
 
 # Proof
 proof = claim.proof()

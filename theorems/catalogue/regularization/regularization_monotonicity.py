@@ -47,7 +47,7 @@ best_at_lam = claim.assume("minimiser-at-lambda", lam_fits, "The fit at λ is a 
 best_at_mu = claim.assume("minimiser-at-mu", mu_fits, "The fit at μ is a global minimiser.")
 
 constrained = ForAll(f, Implies(Omega(f) <= Omega(f_lam), R_hat(f_lam) <= R_hat(f)))
-claim.conclude(constrained, Omega(f_lam) >= Omega(f_mu), R_hat(f_lam) <= R_hat(f_mu))
+claim.conclude(constrained, Omega(f_lam) >= Omega(f_mu), R_hat(f_lam) <= R_hat(f_mu), lead=1)
 
 # Proof
 proof = claim.proof()

@@ -91,7 +91,7 @@ def ridge_wins(limit: th.Term) -> th.Formula:
 closed_forms = [ForAll(j, formula) for formula in formulas(lam)]
 steadier = ForAll(j, variance(mu)[j] <= variance(lam)[j])
 more_biased = ForAll(j, bias2(mu)[j] >= bias2(lam)[j])
-claim.conclude(*closed_forms, steadier, more_biased, ridge_wins(2 * sigma2))
+claim.conclude(*closed_forms, steadier, more_biased, ridge_wins(2 * sigma2), lead=4)
 
 
 # Proof

@@ -33,7 +33,7 @@ fit2 = th.Vector("fit2", p, fixed=True, latex=r"\hat{\beta}^{(2)}", about="the f
 pieces = scad_penalty(abs(b[j]), t, a)
 scad = claim.define("scad", th.Sum(pieces, j), "the penalty at threshold t", of=(t, b))
 R_hat = claim.define("R_hat", Norm2(y - X @ b) / n, "the training error", of=b)
-error1 = claim.define("error1", R_hat(fit1), "that of the first fit", latex=r"\hat{R}_1")
+error1 = claim.define("error1", R_hat(fit1), "the first fit's training error", latex=r"\hat{R}_1")
 error2 = claim.define("error2", R_hat(fit2), "that of the second", latex=r"\hat{R}_2")
 
 first_best = minimises(lambda b: R_hat(b) + scad(t1, b), fit1, b)

@@ -33,7 +33,7 @@ step = claim.assume("non-negative-step", s >= 0, "The step is not negative.")
 minimiser = proximal.assume_minimiser()
 grows = ForAll(b, Q(soft) + Norm2(b - soft) / 2 <= Q(b))
 zeros = ForAll(j, Iff(Eq(prox[j], 0), abs(v[j]) <= s))
-claim.conclude(grows, Eq(prox, soft), zeros)
+claim.conclude(grows, Eq(prox, soft), zeros, lead=1)
 
 # Proof
 proof = claim.proof()

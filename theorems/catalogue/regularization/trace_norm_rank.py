@@ -43,7 +43,9 @@ def is_svd(left: th.Term, values: th.Term, right: th.Term) -> th.Formula:
 A = claim.define("A", composed(U, sigma, V), "the matrix to be shrunk", at=(i, j))
 B = claim.define("B", composed(L, tau, R), "any rival matrix", at=(i, j))
 zeta = claim.define("zeta", th.Max(sigma[k] - s, 0), "the soft-thresholded values", at=k)
-Z = claim.define("Z", composed(U, zeta, V), "the matrix with those singular values", at=(i, j))
+Z = claim.define(
+    "Z", composed(U, zeta, V), "A with its singular values soft-thresholded", at=(i, j)
+)
 norm_B = claim.define("norm_B", Sum(abs(tau[k]), k), "the trace norm of B", latex=r"\|B\|_*")
 norm_Z = claim.define("norm_Z", Sum(abs(zeta[k]), k), "the trace norm of Z", latex=r"\|Z\|_*")
 rank = claim.define(

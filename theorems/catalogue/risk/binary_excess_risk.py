@@ -39,7 +39,7 @@ majority = claim.assume(
 )
 rarer, margin = Min(eta[X], 1 - eta[X]), abs(2 * eta[X] - 1)
 disagree = Indicator(Ne(f[X], f_star[X]))
-claim.conclude(Eq(R_star, E(rarer)), Eq(R - R_star, E(margin * disagree)))
+claim.conclude(Eq(R_star, E(rarer)), Eq(R - R_star, E(margin * disagree)), lead=1)
 
 
 def loss(y: th.Term, a: th.Term) -> th.Term:

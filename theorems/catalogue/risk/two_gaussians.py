@@ -38,7 +38,7 @@ first = claim.assume("class-0", Eq(p0, phi(x)), "Class 0 is N(0, 1).")
 second = claim.assume("class-1", Eq(p1, phi(x - 2)), "Class 1 is N(2, 1).")
 equal = claim.assume("equal-priors", Eq(prior, Fraction(1, 2)), "The classes are equally likely.")
 class_1_wins = eta > Fraction(1, 2)
-claim.conclude(Eq(L, 2 * x - 2), Iff(class_1_wins, x > 1))
+claim.conclude(Eq(L, 2 * x - 2), Iff(class_1_wins, x > 1), lead=1)
 
 # Proof
 proof = claim.proof()

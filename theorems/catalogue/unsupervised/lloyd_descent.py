@@ -26,7 +26,7 @@ i, k, j = th.Index("i", n), th.Index("k", K), th.Index("j", p)
 X = th.Matrix("X", n, p, fixed=True, about="the points")
 mu = th.Matrix("mu", K, p, fixed=True, about="the centres")
 old = th.Vector("old", n, below=K, fixed=True, latex="b", about="each point's cell before the step")
-c = th.Vector("c", n, below=K, fixed=True, about="its cell after the step")
+c = th.Vector("c", n, below=K, fixed=True, about="each point's cell after the step")
 
 member = th.Indicator(Eq(c[i], k))
 N = claim.define("N", Sum(member, i), "the size of a cell", at=k)

@@ -24,7 +24,7 @@ p, k = th.Size("p", about="the dimension"), th.Size("k", about="the number of di
 i, a, b, j = th.Index("i", p), th.Index("a", p), th.Index("b", p), th.Index("j", k)
 X = th.Vector("X", p, about="a random point, such as a random row of a data set")
 V = th.Matrix("V", p, p, fixed=True, about="the eigenvectors, in rows")
-lam = th.Vector("lam", p, fixed=True, about="the eigenvalues")
+lam = th.Vector("lam", p, fixed=True, latex=r"\lambda", about="the eigenvalues")
 W = th.Matrix("W", k, p, fixed=True, about="any k directions, in rows")
 leading, centred = th.Indicator(i < k), X - E(X)
 Sigma = claim.define("Sigma", th.Cov(X[a], X[b]), "the covariance", at=(a, b))
