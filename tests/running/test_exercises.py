@@ -11,6 +11,7 @@ from theorems import catalogue
 from theorems.claims.builder import frozen
 from theorems.records.quantities import Listing, Ratio
 from theorems.running.exercises import exercises_for
+from theorems.running.spoiling import is_blatant, is_slight
 
 
 @cache
@@ -90,7 +91,9 @@ def test_the_winning_score(seed):
 def test_a_sheet_is_repeatable_and_each_key_is_borne_out(claim):
     problems = sheet(claim, 1)
     assert exercises_for(frozen(catalogue.get(claim)), 1) == list(problems.values())
-    assert len({sheet(claim, seed)["compute"].setting for seed in range(4)}) == 4
+    sheets = (sheet(claim, seed).values() for seed in range(4))
+    worlds = {tuple(e.setting for e in problems if e.sort != "diagnose") for problems in sheets}
+    assert len(worlds) == 4
     assert all(c.holds for c in problems["compute"].instance.conclusion)
     broken = problems["diagnose"].instance
     assert broken.broken and not all(c.holds for c in broken.conclusion)
@@ -98,6 +101,80 @@ def test_a_sheet_is_repeatable_and_each_key_is_borne_out(claim):
         false = spot.steps[int(re.match(r"Line (\d)", spot.answer)[1]) - 1]
         assert false != spot.working[0] and not any(c.holds for c in spot.instance.conclusion)
         assert all(c.formula.text in false.text for c in spot.instance.conclusion)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(
+    "claim", ["gauss-markov", "stability", "conformal-coverage", "hoeffding", "pca"]
+)
+def test_no_side_is_0_and_something_is_random(claim, seed):
+    problem = sheet(claim, seed)["compute"]
+    assert problem.instance.outcomes > 1 and 0 not in sides(problem, 0)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_every_part_of_the_theorem_plays_a_part(seed):
+    assert sides(sheet("conformal-coverage", seed)["compute"], 0)[0] < 1
+    pca = sheet("pca", seed)["compute"]
+    assert given(pca, "k")[0] < given(pca, "p")[0]
+    for name in ("loss", "A"):
+        _, formula = given(sheet("stability", seed)["compute"], name)[0].items[0].items
+        assert re.search("[uv]", formula)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_bound_for_all_values_is_not_asked_where_it_compares_a_thing_with_itself(seed):
+    claim, c, u = th.Claim("least"), th.Real("c"), th.Variable("u")
+    claim.conclude(th.ForAll(u, (u - c) ** 2 + 1 >= 1))
+    (problem,) = exercises_for(frozen(claim), seed)
+    (at,) = problem.instance.conclusion[0].at
+    gap = exact(at.value) - exact(given(problem, "c")[0])
+    assert gap != 0 and 12 % gap.denominator == 0 and sides(problem, 0) == [gap**2 + 1, 1]
+
+
+def test_which_lines_and_slips_take_no_work():
+    n, k = th.Size("n"), th.Size("k")
+    a, b, c = map(th.Real, "abc")
+    slight = [a >= 0, th.Indicator(a + b > c) <= 1, th.Eq(th.Min(n, k) - th.Min(0, k), k)]
+    substantial = [th.Eq(a**2, 2 * b), (a - b) * c >= 0, th.E(a) <= b]
+    assert all(map(is_slight, slight)) and not any(map(is_slight, substantial))
+    assert is_blatant(a >= 2 * b, a <= 2 * b) and not is_blatant(a <= b, a <= 2 * b)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("claim", ["massart", "hinge-calibration", "pca"])
+def test_the_slip_is_in_a_substantial_line(claim, seed):
+    (line,) = sheet(claim, seed)["spot"].working
+    assert not re.search(r"^[^=≤≥]{,12} [≤≥] [01]\b|^min\(p, k\)", line.text)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_one_substantial_line_is_spoiled_among_plain_ones(seed):
+    claim, a, b = th.Claim("means"), th.Real("a"), th.Real("b")
+    claim.conclude(2 * a * b <= a**2 + b**2)
+    proof, expanded = claim.proof(), th.Eq((a - b) ** 2, a**2 - 2 * a * b + b**2)
+    steps = [proof.step(f, "Plain.") for f in (a**2 >= 0, b**2 >= 0, expanded, (a - b) ** 2 >= 0)]
+    proof.qed("So.", by=steps)
+    _, spot = exercises_for(frozen(claim), seed)
+    assert spot.working[0].text == str(expanded) and len(spot.steps) == 4
+
+
+@pytest.mark.parametrize("claim", ["lasso-slow-rate", "representer"])
+def test_a_key_shows_a_defined_function_only_where_it_is_used(claim):
+    for problem in sheet(claim, 0).values():
+        (objective,) = (v for v in problem.instance.values if v.name == "J")
+        assert len(objective.quantities[0].items) == 1
+
+
+@pytest.mark.parametrize("claim", ["no-free-lunch", "conformal-coverage", "james-stein"])
+def test_the_failing_assumption_has_a_witness(claim):
+    broken = sheet(claim, 0)["diagnose"].instance.broken
+    assert broken and all(c.quantities or c.inner for c in broken)
+
+
+def test_a_heading_rounds_to_five_digits():
+    problem = sheet("massart", 0)["compute"]
+    assert problem.answer.endswith(f" ≤ {problem.instance.conclusion[0].numbers[1]:.5g}.")
 
 
 def test_a_users_claim_gets_all_three_sorts():

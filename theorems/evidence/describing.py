@@ -37,9 +37,17 @@ def _if_evaluable(formula: Formula, evaluator: Evaluator) -> bool | None:
 
 
 def describe(
-    subject: Subject, judge: Evaluator, finding: Finding, *, in_full: bool = True
+    subject: Subject,
+    judge: Evaluator,
+    finding: Finding,
+    *,
+    in_full: bool = True,
+    to_ask: bool = False,
 ) -> Instance:
-    """The instance for a reader: in fractions, if its values are small ones and tell the same story."""
+    """The instance for a reader: in fractions, if its values are small ones and tell the same story.
+
+    `to_ask` is for an exercise, which leaves out the values at which a variable was merely tried.
+    """
     if finding.world is not None:
         judge = subject.evaluator(finding.world)
     evaluator = (_in_fractions(subject, judge) if in_full else None) or judge
@@ -52,7 +60,8 @@ def describe(
     }
     with np.errstate(all="ignore"):
         values = [
-            _value(symbol, subject, evaluator, count) for symbol in _symbols_in_order(subject)
+            _value(symbol, subject, evaluator, count, to_ask)
+            for symbol in _symbols_in_order(subject)
         ]
     return Instance(
         outcomes=evaluator.outcomes,
@@ -60,7 +69,7 @@ def describe(
         weights=list(map(quantity, weights[:count])),
         in_fractions=evaluator is not judge,
         values=[value for value in values if value],
-        conclusion=_worked(subject.statement.conclusion, evaluator),
+        conclusion=_worked(subject.statement.conclusion, evaluator, to_ask),
         broken=[
             c for formula in finding.broken for c in _comparisons(formula, evaluator) if not c.holds
         ],
@@ -68,16 +77,16 @@ def describe(
     )
 
 
-def _comparisons(formula: Formula, evaluator: Evaluator) -> list[Comparison]:
+def _comparisons(formula: Formula, evaluator: Evaluator, to_ask: bool = False) -> list[Comparison]:
     try:
-        return comparisons(formula, evaluator)
+        return comparisons(formula, evaluator, to_ask=to_ask)
     except WorldError:
         return []
 
 
-def _worked(conclusion: Formula, evaluator: Evaluator) -> list[Comparison]:
+def _worked(conclusion: Formula, evaluator: Evaluator, to_ask: bool) -> list[Comparison]:
     """Each comparison, with its numbers put in where they are all simple fractions."""
-    found = _comparisons(conclusion, evaluator)
+    found = _comparisons(conclusion, evaluator, to_ask)
     for comparison, reading in zip(
         found, readings(conclusion, evaluator) if found else [], strict=True
     ):
@@ -141,7 +150,9 @@ def _recorded(symbol: Symbol, quantities: Sequence[Quantity], evaluator: Evaluat
     return Value(symbol.name, math_of(symbol), spelt, is_defined, quantities=list(quantities))
 
 
-def _value(symbol: Symbol, subject: Subject, evaluator: Evaluator, count: int) -> Value | None:
+def _value(
+    symbol: Symbol, subject: Subject, evaluator: Evaluator, count: int, to_ask: bool
+) -> Value | None:
     if isinstance(made := evaluator.world.values.get(symbol.name), Written):
         shown_as = made.formulas if symbol.role == "set" else tabulating.of_written(made)
         return _recorded(symbol, shown_as[:count], evaluator)
@@ -151,8 +162,13 @@ def _value(symbol: Symbol, subject: Subject, evaluator: Evaluator, count: int) -
             listed = Listing(tuple(map(quantity, members[:12])), "set", len(members) > 12)
             return _recorded(symbol, [listed], evaluator)
         if symbol.role == "function":
-            is_small = evaluator.outcomes == count
-            tables = tabulating.where_used(symbol, subject.statement, evaluator) if is_small else []
+            if evaluator.outcomes > count:
+                return None
+            # The table is all that a reader knows of a function that has no definition.
+            at_listed = not to_ask or symbol not in evaluator.definitions
+            tables = tabulating.where_used(
+                symbol, subject.statement, evaluator, at_listed=at_listed
+            )
             return _recorded(symbol, tables, evaluator) if tables else None
         array = evaluator.term(symbol)
     except WorldError:

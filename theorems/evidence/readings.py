@@ -21,15 +21,17 @@ from theorems.evidence.numbers import (
     TRUE_AS_LISTED,
     UNKNOWN,
     Array,
+    Unsure,
     Value,
 )
 from theorems.evidence.recording import as_float, math_of, plainly
+from theorems.evidence.witnessing import trials
 from theorems.language import operators as ops
 from theorems.language.printer import text
-from theorems.language.terms import Formula
+from theorems.language.terms import Formula, Symbol
 from theorems.records.quantities import written
 from theorems.records.run import Comparison, Place
-from theorems.support.errors import Undecided, WorldError
+from theorems.support.errors import StatementError, Undecided, WorldError
 
 #: So many of the values that "for some" has tried are shown.
 _MAX_WITNESSES = 3
@@ -109,12 +111,19 @@ class Reading:
             return None
         return float(np.where(self.applies, self._closeness(), -1.0).max())
 
-    def comparison(self) -> Comparison:
-        """The values in a case that fails, or else in the most telling one."""
+    def comparison(self, *, to_ask: bool = False) -> Comparison:
+        """The values in a case that fails, or else in the most telling one.
+
+        An inequality is tightest where it compares a thing with itself, which is no case `to_ask`.
+        """
         if not self.applies.any():
             return Comparison(math_of(self.formula), True, applies=False)
         failing = self.applies & (self.truth <= min(UNKNOWN, max(self.degree, FALSE)))
-        score = np.where(failing if failing.any() else self.applies, self._closeness(), -np.inf)
+        closeness = self._closeness()
+        if to_ask and not failing.any() and self.tightness is not None:
+            left, right = ((side == 0).all(axis=last(self.rank)) for side in self.floats)
+            closeness = closeness - 4 * (np.abs(closeness) < 1e-9) - 2 * left - 2 * right
+        score = np.where(failing if failing.any() else self.applies, closeness, -np.inf)
         score = padded(score, self.scope.depth + 1)
         at = np.unravel_index(np.argmax(score), score.shape)
 
@@ -146,13 +155,15 @@ class Reading:
             quantities=quantities,
             at=where,
             listed=self.degree in (TRUE_AS_LISTED, FALSE_AS_LISTED),
-            inner=self._inner(pick, score)
-            if failing.any() and self.formula.op.sort == "logic"
+            inner=self._inner(pick, score, int(at[-1]))
+            if failing.any() and self.formula.op.sort in ("logic", "law")
             else [],
         )
 
-    def _inner(self, pick: Callable[[Array, int], Array], score: Array) -> list[Comparison]:
-        """The comparisons within it, in the case that `pick` takes."""
+    def _inner(
+        self, pick: Callable[[Array, int], Array], score: Array, outcome: int
+    ) -> list[Comparison]:
+        """The comparisons within it, in the case that `pick` takes and on that outcome."""
 
         def pinned(array: Array, rank: int) -> Array:
             # The truth need not vary with a variable, and then any of its values will do.
@@ -160,6 +171,9 @@ class Reading:
             return np.asarray(pick(array, rank) if _fits(array, rank, score) else first)[None]
 
         here = {v: value.map(pinned, len(v.shape)) for v, value in self.scope.bound.items()}
+        if self.formula.op.sort == "law":
+            return self._witness(here)
+        there = np.where(np.arange(score.shape[-1]) == outcome, TRUE, FALSE)
         cases = [(part, here) for part in self.formula.args if part.op.is_formula]
         if self.formula.op is ops.EXISTS:
             variable, body = self.formula.args
@@ -171,10 +185,24 @@ class Reading:
         found = []
         with suppress(WorldError), self.look.numbers.active(), np.errstate(all="ignore"):
             for part, values in cases:
-                inner = _read(part, self.look, Scope(values), np.full(1, TRUE), True)
+                inner = _read(part, self.look, Scope(values), there, True)
                 seen = [reading.comparison() for reading in inner if reading.applies.any()]
                 found += [c for c in seen if not c.holds][:1] or seen
         return found
+
+    def _witness(self, here: dict[Symbol, Value]) -> list[Comparison]:
+        """An equation that would follow from the law, at values where it is false."""
+        scope, everywhere = Scope(here), np.full(1, TRUE)
+        with (
+            suppress(WorldError, StatementError, Unsure, FloatingPointError),
+            self.look.numbers.active(),
+        ):
+            for equation, tried in trials(self.formula, self.look, scope):
+                inner = scope.binding(tried)
+                for reading in _read(equation, self.look, inner, everywhere, True):
+                    if reading.degree == FALSE:
+                        return [reading.comparison()]
+        return []
 
 
 def _fits(array: Array, rank: int, score: Array) -> bool:
@@ -234,7 +262,7 @@ def holds(formula: Formula, evaluator: Evaluator) -> bool:
 
 
 def comparisons(
-    formula: Formula, evaluator: Evaluator, *, failing: bool = False
+    formula: Formula, evaluator: Evaluator, *, failing: bool = False, to_ask: bool = False
 ) -> list[Comparison]:
-    found = [reading.comparison() for reading in readings(formula, evaluator)]
+    found = [reading.comparison(to_ask=to_ask) for reading in readings(formula, evaluator)]
     return [comparison for comparison in found if not (failing and comparison.holds)]

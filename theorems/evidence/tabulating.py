@@ -37,8 +37,16 @@ def of_written(function: Written) -> list[Listing]:
     return [_listed({arguments: formula}) for formula in formulas]
 
 
-def where_used(function: Symbol, statement: Statement, evaluator: Evaluator) -> list[Listing]:
-    """At every argument that the statement gives it: one table, or one for each outcome, or none."""
+def where_used(
+    function: Symbol, statement: Statement, evaluator: Evaluator, *, at_listed: bool = True
+) -> list[Listing]:
+    """At every argument that the statement gives it: one table, or one for each outcome, or none.
+
+    Unless `at_listed`, without the values that the world lists for a variable over all numbers.
+    """
+    if not at_listed:
+        calls, is_sampled = _calls(function, statement, []), evaluator.values.is_sampled
+        return _tables((call for call in calls if not any(map(is_sampled, call[1]))), evaluator)
     own = [d.formula for d in statement.definitions if d.symbol == function]
     with suppress(WorldError):
         # If the world lists values for the variables of its definition, those are shown too.

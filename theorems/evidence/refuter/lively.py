@@ -2,38 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial, reduce
+from itertools import permutations
+from typing import TypeAlias
 
 import numpy as np
 
-from theorems.evidence.axes import aligned, padded
-from theorems.evidence.numbers import Array
-from theorems.evidence.refuter.batch import Batch
+from theorems.evidence.axes import TOP, Scope, aligned, padded
+from theorems.evidence.balls import as_floats
+from theorems.evidence.calls import rank_of
+from theorems.evidence.evaluate import Evaluator, Look
+from theorems.evidence.numbers import UNKNOWN, Array, Unsure, Value
+from theorems.evidence.refuter.batch import BASE, Batch
 from theorems.evidence.refuter.breeding import Breeder
 from theorems.evidence.refuter.candidates import Candidate
 from theorems.evidence.refuter.code import plain_world
 from theorems.evidence.refuter.equations import Equations
 from theorems.evidence.refuter.layout import Layout, TooBig
 from theorems.evidence.refuter.problem import Problem
-from theorems.evidence.refuter.scoring import Scorer, opened
+from theorems.evidence.refuter.scoring import Scorer
 from theorems.evidence.refuter.sizes import Sizes
 from theorems.evidence.world import World
 from theorems.language import operators as ops
 from theorems.language.statements import Statement
+from theorems.language.substitution import comparisons_in
+from theorems.language.terms import Formula, Number, Term
 from theorems.support.errors import StatementError, WorldError
 
 _MAX_OUTCOMES, _MAX_GENES, _MAX_TERMS = 16, 70, 3
-_WORLDS, _GENERATIONS, _LAYOUTS, _ROUNDS = 48, 8, 40, 8
+_WORLDS, _GENERATIONS, _LAYOUTS, _ROUNDS, _RETHROWS = 48, 8, 40, 8, 6
 #: The cost of a world that is no instance starts here, and up to `_LIVELY` none is worth replacing.
 _UNFIT, _LIVELY = 1000, 2
+#: The flatness of one grave flaw, such as a side that is 0.
+DEGENERATE = 3
+
+#: The best world of a round: its cost, and its solved genes.
+_Bred: TypeAlias = tuple[float, Scorer, Array]
 
 
 def lively_worlds(statement: Statement, rng: np.random.Generator) -> Iterator[World]:
     """Worlds that surely meet the assumptions, the liveliest first."""
-    found: list[tuple[float, Scorer, Array]] = []
+    found: list[_Bred] = []
     with suppress(StatementError):
-        for _, layout in zip(range(_ROUNDS), _layouts(statement.essential, rng), strict=False):
+        for _, layout in zip(
+            range(_ROUNDS), _layouts(statement.essential, rng, found), strict=False
+        ):
             with suppress(TooBig, WorldError):
                 found.append(_bred(Scorer(layout, rng), rng))
                 if found[-1][0] <= _LIVELY:
@@ -48,27 +64,48 @@ def _confirmed(cost: float, scorer: Scorer, solved: Array) -> Iterator[World]:
             yield plain_world(candidate)
 
 
-def _layouts(statement: Statement, rng: np.random.Generator) -> Iterator[Layout]:
+def _layouts(
+    statement: Statement, rng: np.random.Generator, found: list[_Bred]
+) -> Iterator[Layout]:
+    """While all that is `found` is degenerate, other sizes and more outcomes get their turn."""
     problem, sizes = Problem(statement), Sizes(rng)
     equations = Equations(problem)
     for attempt in range(_LAYOUTS):
-        # A sum of one term teaches little, so a size is 1 only where nothing larger will do.
-        drawn = (sizes.drawn(problem, 0.3) for _ in range(rng.choice([1, 4, 8])))
-        chosen = min(
-            drawn, key=lambda d: sum(2 * (size == 1) + max(size - 3, 0) for size in d.values())
+        is_stuck = 2 * DEGENERATE <= min((cost for cost, _, _ in found), default=0) < _UNFIT
+        drawn = (
+            sizes.drawn(problem, 0.3) for _ in range(12 if is_stuck else rng.choice([1, 4, 8]))
         )
-        with suppress(TooBig, WorldError):
-            layout = Layout(problem, chosen, equations.plan(rng), rng, rng.random())
-            most = _MAX_OUTCOMES if attempt > 2 else _MAX_OUTCOMES // 2
-            tables = sum(len(np.unique(layout.places[function])) for function in layout.families)
-            if (
-                problem.is_random < layout.outcomes <= most
-                and len(layout.owners) - tables <= _MAX_GENES
-            ):
-                yield layout
+        chosen = min(drawn, key=partial(_unpromising, found if is_stuck else []))
+        most = _MAX_OUTCOMES if attempt > 2 or is_stuck else _MAX_OUTCOMES // 2
+        fitting = []
+        for _ in range(_RETHROWS if is_stuck and problem.is_random else 1):
+            with suppress(TooBig, WorldError):
+                layout = Layout(problem, chosen, equations.plan(rng), rng, rng.random())
+                tables = sum(len(np.unique(layout.places[f])) for f in layout.families)
+                if (
+                    problem.is_random < layout.outcomes <= most
+                    and len(layout.owners) - tables <= _MAX_GENES
+                ):
+                    fitting.append(layout)
+        if fitting:
+            yield max(fitting, key=lambda layout: layout.outcomes)
 
 
-def _bred(scorer: Scorer, rng: np.random.Generator) -> tuple[float, Scorer, Array]:
+def _unpromising(found: list[_Bred], sizes: Mapping[str, int]) -> int:
+    # A sum of one term teaches little, so a size is 1 only where nothing larger will do.
+    dull = sum(2 * (size == 1) + max(size - 3, 0) for size in sizes.values())
+    for cost, scorer, _ in found:
+        old = scorer.layout.sizes
+        # Where there was no instance at all, the order of the sizes is the likely cause.
+        dull += 3 * (old == sizes) + 3 * (cost >= _UNFIT and _order(old) == _order(sizes))
+    return dull
+
+
+def _order(sizes: Mapping[str, int]) -> list[bool]:
+    return [first < second for first, second in permutations(sizes.values(), 2)]
+
+
+def _bred(scorer: Scorer, rng: np.random.Generator) -> _Bred:
     layout = scorer.layout
     breeder = Breeder(layout, layout.problem.constants, rng)
     genes = breeder.drawn(_WORLDS)
@@ -94,9 +131,12 @@ def _bred(scorer: Scorer, rng: np.random.Generator) -> tuple[float, Scorer, Arra
 
 def _costs(scorer: Scorer, genes: Array) -> tuple[Array, Array]:
     scores = scorer(genes)
-    with np.errstate(all="ignore"):
-        dullness = _toil(scorer.layout, scores.solved) + _triviality(scorer, scores.solved)
     is_instance = (scores.misfit == 0) & (scores.conclusion > 0) & scores.applies.any(axis=1)
+    with np.errstate(all="ignore"):
+        dullness, problem = _toil(scorer.layout, scores.solved), scorer.layout.problem
+        if is_instance.any():
+            batch = _WatchedBatch(scorer.layout, scorer.points, scores.solved[is_instance])
+            dullness[is_instance] += 2 * _flatness(batch, problem.statement, problem.goals)
     return np.where(is_instance, dullness, _UNFIT * (1 + scores.misfit) + dullness), scores.solved
 
 
@@ -113,6 +153,8 @@ def _toil(layout: Layout, solved: Array) -> Array:
         if family := layout.families.get(symbol):
             terms = (values != (values[:, :, :1] if family.is_table else 0)).sum(axis=2)
             cost += np.maximum(terms - _MAX_TERMS, 0).reshape(len(solved), -1).max(axis=1)
+            is_constant = values[:, :, 1:] == (values[:, :, :1] if family.is_table else 0)
+            cost += DEGENERATE * is_constant.reshape(len(solved), -1).all(axis=1)
         elif len(np.unique(places)) > 1:
             spread = np.ptp(values, axis=1 if len(places) > 1 else tuple(range(1, values.ndim)))
             cost += 2 * ~spread.reshape(len(solved), -1).any(axis=1)
@@ -121,29 +163,106 @@ def _toil(layout: Layout, solved: Array) -> Array:
     return cost + 8 * is_still
 
 
-def _triviality(scorer: Scorer, solved: Array) -> Array:
-    """Defined quantities and sides that are 0, and inequalities whose sides are equal."""
-    problem, count = scorer.layout.problem, len(solved)
-    batch = Batch(scorer.layout, scorer.points, solved)
+class _Watching(Look):
+    """Keeps the values of the calls and the averages that it works out."""
 
-    def is_zero(array: Array, depth: int, rank: int) -> Array:
-        worlds = np.moveaxis(padded(np.abs(array) > 1e-9, depth + 1 + rank), depth - 1, 0)
-        return np.broadcast_to(~worlds.reshape(len(worlds), -1).any(axis=1), count)
+    #: The scope of a whole formula. Its depth is 1 where the worlds have an axis.
+    top: Scope
+    seen: dict[Term, list[Array]]
 
-    cost = np.zeros(count)
-    for defined in problem.statement.definitions:
-        if defined.symbol.role == "value":
-            cost += is_zero(batch.term(defined.symbol).array, 1, len(defined.symbol.shape))
-    for goal in problem.goals:
-        comparison, scope, guard = opened(batch, goal)
-        cost += 2 * is_zero(guard > 0, scope.depth, 0)
-        if comparison.op.sort == "relation":
-            left, *_, right = aligned(comparison, [batch.term(s, scope) for s in comparison.args])
-            rank = max(len(side.shape) for side in comparison.args)
-            cost += 3 * is_zero(np.abs(left.array) + np.abs(right.array), scope.depth, rank)
-            cost += (
-                2
-                * (comparison.op is not ops.EQ)
-                * is_zero(left.array - right.array, scope.depth, rank)
-            )
+    def term(self, term: Term, scope: Scope | None = None) -> Value:
+        value = super().term(term, scope or self.top)
+        self.seen.setdefault(term, []).append(value.array)
+        return value
+
+    def by_world(self, array: Array, rank: int) -> Array:
+        """With the axes: worlds, cases of the bound variables, outcomes, entries."""
+        array = as_floats(array)
+        if not self.top.depth:
+            array = np.expand_dims(padded(array, 1 + rank), -2 - rank)
+        array = np.moveaxis(padded(array, 2 + rank), -2 - rank, 0)
+        own = array.shape[array.ndim - rank :]
+        return array.reshape(len(array), -1, array.shape[-1 - rank], math.prod(own))
+
+    def values_of(self, term: Term) -> list[Array]:
+        return [self.by_world(array, rank_of(term)) for array in self.seen.get(term, ())]
+
+
+class _WatchedBatch(_Watching, Batch):
+    top = BASE
+
+
+class _WatchedWorld(_Watching):
+    top = TOP
+
+
+def flatness(statement: Statement, evaluator: Evaluator) -> float:
+    """How much of the theorem plays no part on this world. From `DEGENERATE` on, that shows."""
+    look = _WatchedWorld(evaluator, evaluator.exact_numbers())
+    with suppress(WorldError, Unsure), look.numbers.active(), np.errstate(all="ignore"):
+        return float(_flatness(look, statement, comparisons_in(statement.conclusion))[0])
+    return math.inf
+
+
+def _flatness(look: _Watching, statement: Statement, goals: list[Formula]) -> Array:
+    """Sides that are 0 or equal, sure events, averages of what is fixed, and constant functions."""
+    look.seen, cost = {}, np.zeros(1)
+    defined = [definition.symbol for definition in statement.definitions]
+    for symbol in defined:
+        if symbol.role == "value":
+            cost = cost + _is_zero([look.by_world(look.term(symbol).array, len(symbol.shape))])
+    for goal in goals:
+        cost = cost + _flat_goal(look, goal)
+    calls: dict[Term, list[Array]] = {}
+    is_sure, is_still = [], []
+    for term in look.seen:
+        if term.op is ops.CALL and term.args[0] not in defined:
+            calls.setdefault(term.args[0], []).extend(look.values_of(term))
+        elif term.op in (ops.PROB, ops.PROB_GIVEN):
+            is_sure.append(_is_zero([p * (1 - p) for p in look.values_of(term)]))
+        elif term.op.sort == "average":
+            is_still.append(_is_zero([a - a[:, :, :1] for a in look.values_of(term.args[0])]))
+    for values in calls.values():
+        # One use of a function says nothing of whether it is constant.
+        if sum(a.shape[1] * a.shape[2] for a in values) > 1:
+            cost = cost + DEGENERATE * _is_zero([a - values[0][:, :1, :1] for a in values])
+    for flaws in filter(None, (is_sure, is_still)):
+        cost = (
+            cost + reduce(np.logical_or, flaws) + (DEGENERATE - 1) * reduce(np.logical_and, flaws)
+        )
     return cost
+
+
+def _flat_goal(look: _Watching, goal: Formula) -> Array:
+    scope, guard = look.top, np.full(1, True)
+    while goal.op in (ops.FORALL, ops.IMPLIES):
+        outer, goal = goal.args
+        if outer.op.is_formula:
+            # A batch has margins for truths, which are positive where a formula holds.
+            guard = guard & (look.truth(outer, scope) > (0 if look.top.depth else UNKNOWN))
+        else:
+            scope = scope.binding({outer: look.choices(outer)})
+    cost = 2.0 * _is_zero([look.by_world(guard, 0)])
+    if goal.op.sort != "relation":
+        look.truth(goal, scope)
+        return cost
+    rank = max(len(side.shape) for side in goal.args)
+    values = aligned(goal, [look.term(side, scope) for side in goal.args])
+    arrays = [as_floats(value.array) for value in values]
+    is_zero = [
+        _is_zero([look.by_world(array, rank)])
+        for side, array in zip(goal.args, arrays, strict=True)
+        if not isinstance(side, Number)
+    ]
+    # An equation with a number leaves its other side no choice.
+    if is_zero and (goal.op is not ops.EQ or len(is_zero) == len(arrays)):
+        cost = cost + DEGENERATE * reduce(np.logical_or, is_zero)
+    if goal.op is not ops.EQ:
+        cost = cost + 2 * _is_zero([look.by_world(arrays[0] - arrays[-1], rank)])
+    return cost
+
+
+def _is_zero(arrays: list[Array]) -> Array:
+    """For each world, whether all its entries are."""
+    each = (~(np.abs(array) > 1e-9).any(axis=(1, 2, 3)) for array in arrays)
+    return reduce(np.logical_and, each, np.full(1, True))
