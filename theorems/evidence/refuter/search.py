@@ -28,7 +28,7 @@ from theorems.support.errors import StatementError, WorldError
 
 #: The work of laying out a round, and of judging a world exactly without and with the solver.
 _ROUND, _JUDGING, _SOLVING = 150, 600, 2500
-#: After this much work the smallest worlds have had their chance, and larger ones are preferred.
+#: Rounds that prefer the smallest worlds get this much work first, and then half of all work.
 _ON_SMALL_WORLDS = 60_000
 _MAX_CONFIRMED, _MAX_FAILED_ROUNDS = 3, 25
 _TOO_BIG = (
@@ -91,7 +91,7 @@ class _Search:
         self._problems = [(problem, Equations(problem)) for problem in problems(statement)]
         self._constants = self._problems[0][0].constants
         self._layouts: list[Layout] = []
-        self._cases, self._failures = 0, 0
+        self._cases, self._failures, self._spent_modestly = 0, 0, 0.0
         #: Worlds that seem to meet the assumptions, by what they put to the test.
         self._instances: dict[tuple[bool, tuple[bool, ...]], list[tuple[Scorer, Array]]] = {}
         self._undefined: list[tuple[Scorer, Array]] = []
@@ -118,10 +118,12 @@ class _Search:
     def _round(self, to_beat: float) -> tuple[float, Found] | None:
         rng, rounds = self._rng, len(self._layouts)
         problem, equations = self._problems[-1 if rng.random() < 0.25 else 0]
-        is_modest = (self._cases or rounds < 6) and self._spent < _ON_SMALL_WORLDS
+        is_modest = bool(self._cases or rounds < 6) and self._spent_modestly < max(
+            _ON_SMALL_WORLDS, self._spent / 2
+        )
         ambition = rng.random() ** (2 if is_modest else 0.5) * min(1, (rounds + 1) / 4)
         ambition *= to_beat == math.inf
-        self._spent += _ROUND
+        self._charge(_ROUND, is_modest)
         scorer = None
         try:
             layout = Layout(
@@ -134,8 +136,12 @@ class _Search:
             found = self._climb(scorer)
         except (TooBig, WorldError):
             self._failures, found = self._failures + 1, None
-        self._spent += scorer.work if scorer else 0
+        self._charge(scorer.work if scorer else 0, is_modest)
         return (bulk, found) if found else None
+
+    def _charge(self, work: float, is_modest: bool) -> None:
+        self._spent += work
+        self._spent_modestly += work * is_modest
 
     def _climb(self, scorer: Scorer) -> Found | None:
         rng, breeder = self._rng, Breeder(scorer.layout, self._constants, self._rng)
