@@ -67,6 +67,7 @@ KINDS = {kind.__name__: kind for kind in (stored, statements, instances, steps)}
 class Row(NamedTuple):
     label: str
     is_remark: bool
+    is_fallacy: bool
     outcome: str
     has_instance: bool
     message: str
@@ -84,16 +85,15 @@ def results(kind, id, seed, only):
             found = search(statement, generator(seed, label), work)
             seconds = time.process_time() - started
             is_remark = part is not claim.main
-            rows.append(
-                Row(label, is_remark, found.outcome, found.has_instance, found.message, seconds)
-            )
+            seen = found.outcome, found.has_instance, found.message, seconds
+            rows.append(Row(label, is_remark, claim.fallacy and not is_remark, *seen))
     return rows
 
 
 def is_miss(kind, row):
     if kind == "stored":
         return row.outcome != "refuted"
-    return row.outcome == "refuted" if kind == "steps" else not row.has_instance
+    return kind != "steps" and not row.has_instance
 
 
 def main(arguments=None):
@@ -112,18 +112,19 @@ def main(arguments=None):
     ]
     jobs = (delayed(results)(KINDS[options.kind], id, options.seed, options.only) for id in ids)
     rows = [row for some in Parallel(options.jobs)(jobs) for row in some]
-    must_hold = options.kind in ("statements", "steps")
+    is_true = options.kind != "stored"
+    wrong = [row for row in rows if is_true and not row.is_fallacy and row.outcome == "refuted"]
     for row in rows:
-        if is_miss(options.kind, row) or (must_hold and row.outcome == "refuted"):
+        if is_miss(options.kind, row) or row in wrong:
             print(f"{row.label}: {row.outcome}, {row.seconds:.1f} s. {row.message[:60]}")
     refuted, times = sum(row.outcome == "refuted" for row in rows), [row.seconds for row in rows]
-    print(f"Refuted {refuted} of {len(rows)}.")
+    print(f"Refuted {refuted} of {len(rows)}, of which {len(wrong)} wrongly.")
     for name, is_remark in (("claims", False), ("remarks", True)):
         found = [row.has_instance for row in rows if row.is_remark == is_remark]
         print(f"An instance for {sum(found)} of {len(found)} in {name}.")
     mean, median = statistics.mean(times), statistics.median(times)
     print(f"Seconds: mean {mean:.2f}, median {median:.2f}, most {max(times):.1f}")
-    return int(refuted > 0 and must_hold)
+    return int(bool(wrong))
 
 
 if __name__ == "__main__":

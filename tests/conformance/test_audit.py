@@ -156,6 +156,7 @@ def test_one_seed_gives_one_result_for_any_number_of_jobs(rng):
     ("change", "cause"),
     [
         ({"X": np.ones((9, 1)), "y": range(9)}, "too few rows"),
+        ({"X": np.eye(20), "y": [np.nan] * 20}, "too few rows with a target: 0"),
         ({"y": np.ones(30)}, "constant"),
         ({"y": np.ones(29)}, "one value for each"),
         ({"X": np.ones(30)}, "must be a table"),

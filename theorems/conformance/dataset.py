@@ -86,15 +86,16 @@ def prepare(X: Any, y: Any, groups: Any, time: Any, task: str | None, request: R
             f"The group is missing in {subjects.isna().sum():,} row(s). Each row needs one."
         )
     moments = None if time is None else _moments(_one_column(time, "time", X.shape[0]))
-    if target.isna().any():
+    if has_gaps := bool(target.isna().any()):
         notes.append(f"{target.isna().sum():,} row(s) have no target, and are left out.")
         kept = np.flatnonzero(target.notna())
         X, target = rows_of(X, kept), target.iloc[kept].infer_objects()
         subjects = None if subjects is None else subjects.iloc[kept]
         moments = None if moments is None else moments[kept]
     if len(target) < MIN_ROWS:
+        counted = " with a target" * has_gaps
         raise UsageError(
-            f"There are too few rows: {len(target)}, and an audit needs at least {MIN_ROWS}."
+            f"There are too few rows{counted}: {len(target)}, and an audit needs at least {MIN_ROWS}."
         )
     if target.nunique() < 2:
         raise UsageError("The target is constant, so there is nothing to predict.")
