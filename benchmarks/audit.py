@@ -1,5 +1,9 @@
-"""The time and memory of `theorems audit --model ridge` on tables of 50 columns, against reading them."""
+"""The time and memory of `theorems audit --model ridge` on tables of 50 columns, against reading them.
 
+python benchmarks/audit.py [ROWS ...] [--earlier CHECKOUT]
+"""
+
+import argparse
 import os
 import subprocess
 import sys
@@ -10,12 +14,16 @@ import numpy as np
 
 import impl
 
+ROOT = Path(__file__).parents[1]
+AUDIT = ("-m", "theorems", "audit", "t.csv", "--target", "y", "--model", "ridge")
 
-def measured(*arguments: str, folder: str) -> tuple[float, float]:
+
+def measured(*arguments: str, folder: str, checkout: Path = ROOT) -> tuple[float, float]:
     """CPU seconds and peak megabytes of a Python process."""
     process = subprocess.Popen(
         [sys.executable, *arguments],
         cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(checkout.resolve())},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
@@ -34,23 +42,17 @@ def write_table(path: Path, rows: int) -> None:
 
 
 if __name__ == "__main__":
-    print("| Rows | CPU time | Peak memory | Time over `pandas.read_csv` |\n|---|---|---|---|")
-    for rows in map(int, sys.argv[1:] or ["100000", "1000000"]):
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("rows", nargs="*", type=int, default=[100_000, 1_000_000])
+    parser.add_argument("--earlier", type=Path)
+    options = parser.parse_args()
+    print("| Rows | CPU time | Peak memory | Over `pandas.read_csv` | Over the earlier checkout |")
+    print("|---|---|---|---|---|")
+    for rows in options.rows:
         with tempfile.TemporaryDirectory() as folder:
             write_table(Path(folder, "t.csv"), rows)
-            seconds, memory = measured(
-                "-m",
-                "theorems",
-                "audit",
-                "t.csv",
-                "--target",
-                "y",
-                "--model",
-                "ridge",
-                folder=folder,
-            )
+            seconds, memory = measured(*AUDIT, folder=folder)
             reading, _ = measured("-c", "import pandas; pandas.read_csv('t.csv')", folder=folder)
-        print(
-            f"| {rows:,} | {seconds:.0f} s | {memory:,.0f} MB | {seconds / reading:.0f}× |",
-            flush=True,
-        )
+            then = options.earlier and measured(*AUDIT, folder=folder, checkout=options.earlier)[0]
+        ratios = f"{seconds / reading:.0f}× | " + (f"{seconds / then:.1f}×" if then else "")
+        print(f"| {rows:,} | {seconds:.0f} s | {memory:,.0f} MB | {ratios} |", flush=True)

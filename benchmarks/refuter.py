@@ -2,7 +2,7 @@
 
 python benchmarks/refuter.py stored      the dropped assumptions and near misses that have a stored witness
 python benchmarks/refuter.py statements  every true statement, with the work that `verify` gives it
-python benchmarks/refuter.py instances   the first release's claims and remarks, with the work of `refute`
+python benchmarks/refuter.py instances   the released claims and remarks, with the work of `refute`
 python benchmarks/refuter.py steps       every line of every proof, trusted ones too
 """
 
@@ -23,9 +23,8 @@ from theorems.evidence.refuter.search import search
 from theorems.running.proof_lines import subject_of
 from theorems.running.refuting import IN_VERIFY, ON_REQUEST, without
 
-#: The first release's names stand before the first empty line.
 _INTERFACE = Path(__file__).parents[1] / "tests/released/interface.txt"
-RELEASED = _INTERFACE.read_text("utf-8").partition("\n\n")[0].splitlines()
+RELEASED = _INTERFACE.read_text("utf-8").splitlines()
 
 
 def stored(claim, part):

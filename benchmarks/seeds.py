@@ -8,6 +8,7 @@ Proofs and stored instances do not depend on the seed, so they are not repeated.
 import sys
 
 from theorems import Simulation, catalogue
+from theorems.claims.builder import frozen
 from theorems.running.checks import Settings, run_task, tasks_of
 from theorems.support.workers import spread
 
@@ -15,7 +16,7 @@ from theorems.support.workers import spread
 def surprises(id: str, seeds: int) -> tuple[int, list[str]]:
     tasks = [
         t
-        for t in tasks_of(catalogue.get(id))
+        for t in tasks_of(frozen(catalogue.get(id)))
         if t.check.kind == "search" or isinstance(t.check.model, Simulation)
     ]
     results = (
