@@ -57,8 +57,8 @@ def sheet_as_text(path: Path, is_target: Callable[[object], bool], notes: list[s
         with pd.ExcelFile(path, engine="openpyxl") as book:
 
             def rows(sheet: str, most: int) -> pd.DataFrame:
-                return book.parse(
-                    sheet, header=None, dtype=object, nrows=most, keep_default_na=False
+                return pd.read_excel(
+                    book, sheet, header=None, dtype=object, nrows=most, keep_default_na=False
                 )
 
             names = list(map(str, book.sheet_names))
