@@ -20,7 +20,9 @@ from theorems import catalogue
 from theorems.claims.builder import frozen
 from theorems.evidence.mean import generator
 from theorems.evidence.refuter.search import search
+from theorems.kernel.contexts import closed
 from theorems.running.proof_lines import subject_of
+from theorems.running.proving import known_in_proof
 from theorems.running.refuting import IN_VERIFY, ON_REQUEST, without
 
 _INTERFACE = Path(__file__).parents[1] / "tests/released/interface.txt"
@@ -53,10 +55,17 @@ def instances(claim, part):
 
 
 def steps(claim, part):
-    subject = subject_of(claim, part)
-    for number, formula in subject.steps.items():
-        if part is claim.main or part.steps[number - 1] not in claim.main.steps:
-            line = replace(part.statement, definitions=subject.definitions, conclusion=formula)
+    known = known_in_proof(part)
+    for number, formula in subject_of(claim, part).steps.items():
+        step = part.steps[number - 1]
+        if part is claim.main or step not in claim.main.steps:
+            # A line may rest on the witnesses before it, and must show that its own exists.
+            earlier = {f"line {k}" for k in range(1, number)}
+            facts = (
+                a for a in known.assumptions if a in part.statement.assumptions or a.name in earlier
+            )
+            shown = formula if step.obtains is None else closed(step.formula, step.within)
+            line = replace(known, assumptions=tuple(facts), conclusion=shown)
             yield f"line {number}", line, IN_VERIFY["quick"]
 
 

@@ -130,6 +130,23 @@ def test_the_solver_confirms_only_what_is_so_at_infinity(formula, is_sure):
     assert (exception(formula, Evaluator(th.World(end=np.inf), ())) is None) == is_sure
 
 
+def test_a_function_that_gives_positions_stays_in_range(stated):
+    place = th.Function("place", fixed=True, below=n)
+    names_itself = ForAll(u, Implies(Eq(u, 0), Eq(place(u), u)))
+    assert th.refute(stated(Eq(y[place(a)], y[0]), names_itself)[0]).outcome == "refuted"
+
+
+def test_a_step_about_a_witness_is_not_called_false_for_want_of_its_fact(stated):
+    claim, _ = stated(a**2 >= 0)
+    proof = claim.proof()
+    exists = proof.step(Exists(u, u > a), "One more.", witness=a + 1)
+    above, _ = proof.obtain("above", Exists(u, u > a), "Name it.", by=[exists])
+    proof.step(above > a, "Its fact is not cited.")
+    advice = th.verify(claim, effort="quick")["trial"].proof[-1].advice
+    assert advice.startswith("It does not follow from what it cites")
+    assert advice.endswith("Citing line 2 would mend it.")
+
+
 def test_a_conclusion_without_a_value_is_not_supported(stated):
     result = th.verify(stated(Eq(a / a, 1))[0])["trial"]
     assert result.verdict == "inconclusive" and "no value" in result.message

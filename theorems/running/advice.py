@@ -21,7 +21,7 @@ from theorems.language.terms import Formula
 from theorems.language.words import And, Fixed
 from theorems.prover.tableau import PROPOSERS
 from theorems.report.plain import comparison_text
-from theorems.running.proving import checked_proof, lookup
+from theorems.running.proving import checked_proof, known_in_proof, lookup
 from theorems.support import work
 from theorems.support.errors import StatementError, WorldError
 
@@ -40,8 +40,8 @@ def advice(part: Part) -> dict[int, str]:
 def _on_line(part: Part, line: Line) -> str:
     assert line.unshown is not None
     goal, facts = line.unshown
-    lets = (step.definition for step in part.steps if step.definition)
-    definitions, assumed = (*part.statement.definitions, *lets), part.statement.assumptions
+    known = known_in_proof(part)
+    definitions, assumed = known.definitions, known.assumptions
     defining = [definition.formula for definition in definitions]
     cited = tuple(
         Assumption(f"cited-{k}", fact, "") for k, fact in enumerate(facts) if fact not in defining

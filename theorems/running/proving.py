@@ -11,7 +11,7 @@ from theorems import catalogue
 from theorems.claims.builder import Claim, Fallacy, Remark, frozen, owner_of
 from theorems.claims.view import ClaimView, Part
 from theorems.kernel.checking import Basis, Kernel, Line, reached_without, with_moments
-from theorems.language.statements import Statement, Step
+from theorems.language.statements import Assumption, Statement, Step
 from theorems.language.terms import Formula
 from theorems.prover.tableau import PROPOSERS
 from theorems.support import work
@@ -130,3 +130,17 @@ def checked_proof(part: Part) -> CheckedProof:
 @lru_cache(maxsize=512)
 def _checked_proof(part: Part, lemmas: tuple[ClaimView, ...]) -> CheckedProof:
     return CheckedProof(part)
+
+
+def known_in_proof(part: Part) -> Statement:
+    """The statement, with what the proof defines and what it knows of the values that it obtains."""
+    lets = (step.definition for step in part.steps if step.definition)
+    obtained = (
+        Assumption(f"line {number}", line.formula, "")
+        for number, line in enumerate(checked_proof(part).lines, 1)
+        if line.step.obtains is not None and line.formula is not None and not line.problem
+    )
+    statement = part.statement
+    return Statement(
+        (*statement.definitions, *lets), (*statement.assumptions, *obtained), statement.conclusion
+    )

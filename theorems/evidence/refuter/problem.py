@@ -145,6 +145,7 @@ class Problem:
         ((function, *arguments),), (left, right) = (call.args for call in calls), body.args
         if (
             arguments != variables
+            or function.below is not None
             or not function.shape == left.shape == right.shape
             or len(left.shape) > 1
         ):
