@@ -11,7 +11,7 @@ from theorems.claims.figures import Figure
 from theorems.evidence.simulation import Simulation
 from theorems.evidence.world import World
 from theorems.language.citations import Derived, NamedLaw, Reference, roots
-from theorems.language.statements import Statement, Step
+from theorems.language.statements import Definition, Statement, Step
 from theorems.language.substitution import walk
 from theorems.language.symbols import declared_with, free_symbols
 from theorems.language.terms import Formula, Node, Symbol
@@ -48,6 +48,12 @@ class Part:
     checks: tuple[Check, ...]
     #: Why dropping an assumption has no counterexample, by the assumption's name.
     excuses: tuple[tuple[str, str], ...]
+
+    @property
+    def definitions(self) -> tuple[Definition, ...]:
+        """Those of the statement, and then those of its proof."""
+        lets = (step.definition for step in self.steps if step.definition)
+        return (*self.statement.definitions, *lets)
 
 
 @dataclass(frozen=True)

@@ -20,14 +20,13 @@ from theorems.running.refuting import without
 
 
 def subject_of(claim: ClaimView, part: Part) -> Subject:
-    lets = [step.definition for step in part.steps if step.definition]
     sound = takewhile(lambda line: not line.problem, checked_proof(part).lines)
     steps = {
         number: line.formula
         for number, line in enumerate(sound, 1)
         if line.formula is not None and line.step.kind not in ("let", "suppose", "qed")
     }
-    return Subject(part.statement, (*part.statement.definitions, *lets), steps, claim.names)
+    return Subject(part.statement, part.definitions, steps, claim.names)
 
 
 def supposed(part: Part) -> list[Math]:

@@ -134,13 +134,10 @@ def _checked_proof(part: Part, lemmas: tuple[ClaimView, ...]) -> CheckedProof:
 
 def known_in_proof(part: Part) -> Statement:
     """The statement, with what the proof defines and what it knows of the values that it obtains."""
-    lets = (step.definition for step in part.steps if step.definition)
     obtained = (
         Assumption(f"line {number}", line.formula, "")
         for number, line in enumerate(checked_proof(part).lines, 1)
         if line.step.obtains is not None and line.formula is not None and not line.problem
     )
     statement = part.statement
-    return Statement(
-        (*statement.definitions, *lets), (*statement.assumptions, *obtained), statement.conclusion
-    )
+    return Statement(part.definitions, (*statement.assumptions, *obtained), statement.conclusion)

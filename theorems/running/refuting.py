@@ -114,8 +114,7 @@ def searched(
     if found.world is not None and found.finding is not None:
         subject, finding = bare_subject(part.statement), found.finding
         dropped = [a.formula for a in part.statement.assumptions if a.name == check.drops]
-        lets = (step.definition for step in part.steps if step.definition)
-        subject = replace(subject, definitions=(*subject.definitions, *lets))
+        subject = replace(subject, definitions=part.definitions)
         details["instance"] = describe(
             subject, subject.evaluator(found.world), replace(finding, broken=dropped)
         )
