@@ -100,3 +100,11 @@ def test_fixed_design_errors_count_the_rank():
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("shape", [(500, 100, 3), (2, 30_000, 3)], ids=["many", "long"])
+def test_problems_that_outgrow_one_block(shape):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=shape), rng.normal(size=shape[:2])
+    expected = [np.linalg.lstsq(*problem)[0] for problem in zip(X, y, strict=True)]
+    np.testing.assert_allclose(impl.least_squares(X, y), expected, rtol=1e-9, atol=1e-13)
