@@ -51,6 +51,20 @@ def test_no_law_is_about_the_finite_part_alone(about):
         about(th.Cases((th.oo, Y > 0), otherwise=0))
 
 
+def test_a_sample_that_is_written_out_keeps_its_own_positions(left_open, problem):
+    later = th.Array(th.Vector("T", n + 2)[(k := th.Index("k", n + 1)) + 1], k)
+    assert left_open(Independent(th.Sum(later[k], k), later[0]), Independent(later))
+    assert not problem(Independent(th.Sum(later[i + 1], i), later[0]), Independent(later))
+
+
+@pytest.mark.parametrize("name", ["mean-value", "taylor"])
+@pytest.mark.parametrize(("f", "bound"), [(lambda z: th.oo * -z + th.oo * z, 0), (Exp, th.oo)])
+def test_calculus_is_about_real_numbers(stated, rejection, name, f, bound):
+    claim, _ = stated(a > 1)
+    claim.proof().qed("∞ ≤ −∞.", by=[law(name, f=f, a=0, b=-1, bound=bound)])
+    assert "may be infinite" in rejection(claim)
+
+
 def test_a_real_symbol_is_not_written_out_as_an_extended_term(left_open):
     g, big = th.Function("g", fixed=True), th.Real("big", fixed=True, extended=True)
     assert left_open(a * big < th.oo, Eq(a, th.Sup(g(u), u)), a > 0, a < th.oo)

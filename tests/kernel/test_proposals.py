@@ -12,6 +12,7 @@ from theorems.kernel.case import Fact
 from theorems.kernel.follows import Rejected, check_follows
 from theorems.kernel.logic import FALSE, Literal
 from theorems.kernel.normal import ONE, Head, call, number
+from theorems.kernel.probability import EqualLaws
 from theorems.kernel.rewriting import Equation
 from theorems.kernel.signs import Unjustified, assumed, combined
 from theorems.prover import combination
@@ -105,6 +106,18 @@ def test_a_wrong_match_proves_nothing():
     with pytest.raises(Rejected, match="remains to show"):
         facts = [th.ForAll(u, th.Eq(g(u), u))]
         check_follows(th.Eq(g(a), 1), facts, [], replace(PROPOSERS, match=anything))
+
+
+def test_a_match_gives_values_to_variables_only():
+    index, c = Head("i", below=number(20)), Head("c")
+    X, Y = (Head(name, fixed=False) for name in "XY")
+
+    def also_for_c(patterns, targets, variables, found):
+        yield {index: ONE, c: ONE}, []
+
+    first, second = call(X, call(index)), call(Y, call(index), call(c))
+    rule = EqualLaws([index], first, second, also_for_c)
+    assert set(rule.instances((call(X, ONE).atom,))) == {(call(X, ONE), call(Y, ONE, call(c)))}
 
 
 def test_wrong_weights_prove_nothing(monkeypatch, problem):

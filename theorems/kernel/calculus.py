@@ -160,6 +160,9 @@ def _expanded(f: Callable[[Term], TermLike], a: Term, b: Term, bound: Term, orde
     mentioned = free_symbols(as_term(f(Variable("_")))) | free_symbols(a + b + bound)
     x = renamed_apart(Variable("x"), mentioned)
     derivative, terms = Derivative(x), [as_term(f(x))]
+    for term in (terms[0], bound):
+        if term.extended:
+            raise StatementError(f"'{term}' may be infinite, and this law is about real numbers.")
     for _ in range(order):
         terms.append(derivative(terms[-1]))
     between = Or(And(a <= x, x <= b), And(b <= x, x <= a)) if order == 2 else And(a <= x, x <= b)

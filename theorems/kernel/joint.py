@@ -127,29 +127,29 @@ def _disjoint_parts(wanted: Formula, sample: Term) -> Iterator[Formula]:
         return
     apart = []
     for pair in itertools.product(*sides):
-        taken, parts, variables = set(free_symbols(wanted)), [], []
+        taken, choices, variables = set(free_symbols(wanted)), [], []
         for part, bound in pair:
+            # Substituting in the whole part would write out a sample that is given entry by entry.
+            choice = part.args[1]
             for variable in bound:
-                variables.append(renamed_apart(variable, taken | free_symbols(part)))
-                part = substitute(part, {variable: variables[-1]})
+                variables.append(renamed_apart(variable, taken | free_symbols(choice)))
+                choice = substitute(choice, {variable: variables[-1]})
                 taken.add(variables[-1])
-            parts.append(part)
+            choices.append(choice)
         apart.append(
-            ForAll(variables, _apart(*parts, renamed_apart(Index("j", sample.shape[0]), taken)))  # type: ignore[call-arg]
+            ForAll(variables, _apart(*choices, renamed_apart(Index("j", sample.shape[0]), taken)))  # type: ignore[call-arg]
         )
     yield provided([*all_fixed(others), *apart], wanted)
 
 
 def _apart(first: Term, second: Term, index: Symbol) -> Formula:
-    first, second = sorted((first, second), key=lambda part: part.op is ops.PART)
-    chooses_first, chooses_second = first.args[1], second.args[1]
-    if second.op is ops.ENTRY:
-        return Ne(chooses_first, chooses_second)
-    if first.op is ops.ENTRY:
-        return Eq(entry_of(chooses_second, [chooses_first]), 0)
-    return ForAll(
-        index, Eq(entry_of(chooses_first, [index]) * entry_of(chooses_second, [index]), 0)
-    )
+    """That two choices, each a position or a mask, have no point in common."""
+    first, second = sorted((first, second), key=lambda choice: len(choice.shape))
+    if not second.shape:
+        return Ne(first, second)
+    if not first.shape:
+        return Eq(entry_of(second, [first]), 0)
+    return ForAll(index, Eq(entry_of(first, [index]) * entry_of(second, [index]), 0))
 
 
 def _common_laws(known: Sequence[Formula]) -> Iterator[tuple[Term, Term]]:

@@ -98,7 +98,8 @@ class _AboutTwoGroups(_AboutExpectations):
                         v in found and may_take(v, found[v]) and not found[v].random
                         for v in self._variables
                     ):
-                        yield put(self._first, found), put(self._second, found)
+                        values = {v: found[v] for v in self._variables}
+                        yield put(self._first, values), put(self._second, values)
 
 
 class Factorise(_AboutTwoGroups):
