@@ -1,15 +1,22 @@
 """Plant small bugs in `impl` or in the kernel, and count those that the checks notice.
 
     python benchmarks/mutation.py impl|kernel [--count 300] [--seed 0] [--jobs 2] [--log FILE]
+        [--retry] [--surveys FILE] [--first-stage] [--patience SECONDS]
 
 With --log, a run goes on where it stopped. --retry then tries again those that
-survived the first stage.
+survived the first stage. --surveys keeps which test runs which line, until a mutated file
+changes; only tests with new names are surveyed again. --first-stage leaves out impl's tests.
+--patience limits the time of a stage for one mutant, which survives if it lasts that long.
+A stale survey or little patience can only lower the score.
 mutation_labels.toml excuses survivors; one without a label counts against the score.
 """
 
 import argparse
+import hashlib
 import json
+import math
 import os
+import pickle
 import re
 import sys
 import tomllib
@@ -18,13 +25,23 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from mutation_mutants import sample
-from mutation_trials import files_of, in_own_process, passes_unmutated, survey, tests_for, trial
+from mutation_trials import (
+    CLAIMS,
+    files_of,
+    in_own_process,
+    passes_unmutated,
+    preload_claims,
+    runs_on_import,
+    survey,
+    tests_for,
+    trial,
+)
 from scipy.stats import binomtest
 
 ROOT = Path(__file__).resolve().parents[1]
 #: The folders to mutate, and pytest's arguments for each stage. A killed mutant goes no further.
 TARGETS = {
-    "impl": (["impl"], {"claims": ["theorems/test_catalogue.py"], "tests": ["impl", "tests/impl"]}),
+    "impl": (["impl"], {"claims": CLAIMS, "tests": ["impl", "tests/impl"]}),
     "kernel": (
         ["theorems/language", "theorems/kernel"],
         {"tests": ["tests/language", "tests/kernel", "tests/prover"]},
@@ -33,16 +50,18 @@ TARGETS = {
 NOT_KERNEL = "theorems/language/printer.py"
 
 
-def fate_of(mutant, surveys):
+def fate_of(mutant, surveys, patience):
     """By stage: killed, timeout, crash, survived or unreached, and by which test."""
     fate = {}
     for stage, (seconds, lines) in surveys.items():
-        tests = tests_for(mutant, seconds, lines)
-        fate[stage] = in_own_process(trial, mutant, tests) if tests else ("unreached", "")
+        tests = tests_for(mutant, seconds, lines, patience)
+        are_claims = stage == "claims"
+        how = are_claims, runs_on_import(mutant, lines)
+        fate[stage] = in_own_process(trial, mutant, tests, *how) if tests else ("unreached", "")
         if fate[stage][0] == "not loaded":
             sys.exit(f"The {stage} ran without loading the mutant {mutant}")
         killer = next((test for test in tests if fate[stage][1].startswith(f"{test}: ")), None)
-        if killer and not passes_unmutated(files_of(tests), killer, tests[killer]):
+        if killer and not passes_unmutated(killer, tests[killer], are_claims, files_of(tests)):
             sys.exit(f"{killer} also fails without the mutant {mutant}")
         if is_killed(fate):
             break
@@ -53,14 +72,24 @@ def is_killed(fate, *stages):
     return any(fate[s][0] not in ("survived", "unreached") for s in stages or fate if s in fate)
 
 
-def surveyed(stages, paths):
-    surveys = {}
+def surveyed(stages, paths, file):
+    """By stage: each test's time, and the tests that run each line of each file."""
+    version = hashlib.sha256(repr([(p, Path(p).read_bytes()) for p in paths]).encode()).digest()
+    kept = pickle.loads(file.read_bytes()) if file and file.exists() else {}
+    surveys = kept.get(version, {})
     for stage, arguments in stages.items():
         print(f"Running the {stage} without a mutant.", file=sys.stderr, flush=True)
-        *surveys[stage], failed = in_own_process(survey, arguments, paths)
+        seconds, lines = surveys.setdefault(stage, ({}, {path: {} for path in paths}))
+        new_seconds, new_lines, failed = in_own_process(survey, arguments, paths, set(seconds))
         if failed:
             sys.exit(f"The {stage} must pass without a mutant, but {failed} did not.")
-    return surveys
+        seconds |= new_seconds
+        for path, by_line in new_lines.items():
+            for line, tests in by_line.items():
+                lines[path].setdefault(line, set()).update(tests)
+        if file:
+            file.write_bytes(pickle.dumps({version: surveys}))
+    return {stage: surveys[stage] for stage in stages}
 
 
 def rate(name, killed, total):
@@ -107,13 +136,20 @@ def main():
         parser.add_argument(option, type=int, default=default)
     parser.add_argument("--log", type=lambda path: Path(path).resolve(), default=Path(os.devnull))
     parser.add_argument("--retry", action="store_true")
+    parser.add_argument("--surveys", type=lambda path: Path(path).resolve())
+    parser.add_argument("--first-stage", action="store_true")
+    parser.add_argument("--patience", type=float, default=math.inf)
     options = parser.parse_args()
-    if options.count < 1 or options.jobs < 1:
-        parser.error("--count and --jobs must be at least 1")
+    if not (options.count > 0 and options.jobs > 0 and options.patience > 0):
+        parser.error("--count, --jobs and --patience must be positive")
     os.chdir(ROOT)
     sys.path.insert(0, str(ROOT))
-    os.environ |= {"PYTHONPATH": str(ROOT / "benchmarks"), "OMP_NUM_THREADS": "1"}
+    os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT), str(ROOT / "benchmarks")])
+    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     folders, stages = TARGETS[options.target]
+    stages = dict(list(stages.items())[: 1 if options.first_stage else None])
+    if "claims" in stages:
+        preload_claims()
     paths = sorted(
         {p.as_posix() for folder in folders for p in Path(folder).rglob("*.py")} - {NOT_KERNEL}
     )
@@ -128,8 +164,8 @@ def main():
             for m in mutants
             if m.id not in fates or (options.retry and not is_killed(fates[m.id], first))
         ]
-        surveys = surveyed(stages, paths) if pending else {}
-        results = pool.map(lambda mutant: fate_of(mutant, surveys), pending)
+        surveys = surveyed(stages, paths, options.surveys) if pending else {}
+        results = pool.map(lambda mutant: fate_of(mutant, surveys, options.patience), pending)
         for done, (mutant, fate) in enumerate(zip(pending, results, strict=True), 1):
             fates[mutant.id] = fate
             print(json.dumps([mutant.id, fate]), file=log)

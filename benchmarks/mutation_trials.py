@@ -1,6 +1,6 @@
-"""Runs pytest in a process of its own: once to see which test runs which line, then on each mutant.
+"""Runs tests in a process of its own: once to see which runs which line, then on each mutant.
 
-A mutant is put in when its module is imported. No file is changed.
+A mutant is put in when its module is imported, or into its loaded function. No file is changed.
 """
 
 import importlib
@@ -8,21 +8,35 @@ import multiprocessing
 import os
 import resource
 import signal
+import sys
 import time
-from collections import defaultdict
+from collections import Counter
+from contextlib import contextmanager
 from functools import cache
 from importlib.machinery import SourceFileLoader
+from itertools import accumulate
+from types import CodeType
 
+import mutation_claims
 import pytest
 from coverage import Coverage
+from hypothesis.internal.conjecture import engine
 
 PRELOADED = ["mutation_trials", "scipy.stats", "sympy", "hypothesis", "cvxpy", "sklearn.ensemble"]
 MAX_BYTES = 6 << 30
 #: A test may take this many seconds of CPU time, and this many times its usual time.
 GRACE, SLOWDOWN = 10, 5
+#: In place of pytest's arguments: the checks of the catalogue.
+CLAIMS = None
+#: Filled by mutation_preload.
+LOADED_FUNCTIONS = []
 
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(PRELOADED)
+
+
+def preload_claims():
+    _processes.set_forkserver_preload([*PRELOADED, "mutation_preload"])
 
 
 def in_own_process(function, *arguments):
@@ -43,6 +57,12 @@ def _quietly(sender, function, *arguments):
     sender.send(function(*arguments))
 
 
+def _unload():
+    for name in [name for name in sys.modules if name.split(".")[0] in ("impl", "theorems")]:
+        del sys.modules[name]
+    mutation_claims.forget()
+
+
 def _pytest(arguments, plugin):
     # Otherwise pytest imports a module that has doctests anew, and without the mutant.
     importlib.import_module("impl")
@@ -50,40 +70,69 @@ def _pytest(arguments, plugin):
 
 
 class Survey:
-    def __init__(self, coverage):
-        self.coverage, self.seconds, self.failed = coverage, {}, []
+    def __init__(self, coverage, known):
+        self.coverage, self.known, self.seconds, self.failed = coverage, known, {}, []
+
+    @contextmanager
+    def watching(self, test):
+        self.coverage.switch_context(test)
+        started = time.process_time()
+        yield
+        self.seconds[test] = time.process_time() - started
+
+    def run_claims(self):
+        for name in [name for name in mutation_claims.tasks() if name not in self.known]:
+            with self.watching(name):
+                self.failed += [name] * bool(mutation_claims.failure_of(name))
+        # Loading them anew shows which lines run on import.
+        self.coverage.switch_context("")
+        _unload()
+        mutation_claims.tasks()
+
+    def pytest_collection_modifyitems(self, items):
+        items[:] = [item for item in items if item.nodeid not in self.known]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item):
-        self.coverage.switch_context(item.nodeid)
-        started = time.process_time()
-        result = yield
-        self.seconds[item.nodeid] = time.process_time() - started
-        return result
+        with self.watching(item.nodeid):
+            return (yield)
 
     def pytest_runtest_logreport(self, report):
         self.failed += [report.nodeid] * report.failed
 
 
-def survey(arguments, paths):
-    """Each test's time, the tests that run each line of each file, and what failed."""
-    coverage = Coverage(data_file=None, include=paths)
+def survey(arguments, paths, known):
+    """Of the tests not yet known: each one's time, those that run each line, and what failed."""
+    if arguments is not CLAIMS:
+        _unload()
+    plugin = Survey(coverage := Coverage(data_file=None, include=paths), known)
     with coverage.collect():
-        status = _pytest(arguments, plugin := Survey(coverage))
-    lines = {path: coverage.get_data().contexts_by_lineno(os.path.abspath(path)) for path in paths}
-    return plugin.seconds, lines, plugin.failed or ([repr(status)] if status else [])
+        status = plugin.run_claims() if arguments is CLAIMS else _pytest(arguments, plugin)
+    data, is_fine = coverage.get_data(), not status or status == pytest.ExitCode.NO_TESTS_COLLECTED
+    lines = {path: data.contexts_by_lineno(os.path.abspath(path)) for path in paths}
+    return plugin.seconds, lines, plugin.failed or ([] if is_fine else [repr(status)])
 
 
-def tests_for(mutant, seconds, lines):
-    """The tests that run the mutated statement, or its file if it runs on import. Quickest first."""
-    by_line = defaultdict(list, lines[mutant.path])
-    tests = {test for line in mutant.span for test in by_line[line]}
-    if "" in tests or not tests:
-        tests = tests and ({test for tests in by_line.values() for test in tests} - {""} or seconds)
-    # Run alone, a claim's verdict repeats all its checks.
-    return {
-        t: seconds[t] for t in sorted(tests, key=lambda t: (t.endswith("verdict]"), seconds[t]))
-    }
+def runs_on_import(mutant, lines):
+    return any("" in lines[mutant.path].get(line, ()) for line in mutant.span)
+
+
+def tests_for(mutant, seconds, lines, patience):
+    """The tests that run the mutated statement, or its file if it runs on import.
+
+    The quickest come first, and none starts after `patience` seconds of their usual time.
+    """
+    by_line = lines[mutant.path]
+    tests = {test for line in mutant.span for test in by_line.get(line, ())}
+    if runs_on_import(mutant, lines):
+        tests = {test for tests in by_line.values() for test in tests} - {""} or seconds
+    tests = sorted(tests, key=lambda test: (seconds[test], test))
+    starts = accumulate(map(seconds.get, tests), initial=0)
+    return {t: seconds[t] for t, start in zip(tests, starts, strict=False) if start < patience}
+
+
+def _allow(seconds):
+    signal.setitimer(signal.ITIMER_PROF, GRACE + SLOWDOWN * seconds)
 
 
 class Trial:
@@ -95,17 +144,21 @@ class Trial:
         items[:] = [by_id[test] for test in self.tests if test in by_id]
 
     def pytest_runtest_logstart(self, nodeid):
-        signal.setitimer(signal.ITIMER_PROF, GRACE + SLOWDOWN * self.tests[nodeid])
+        _allow(self.tests[nodeid])
 
     def pytest_exception_interact(self, node, call):
         self.failure = self.failure or f"{node.nodeid}: {call.excinfo.exconly()[:600]}"
 
 
-def trial(mutant, tests):
+def trial(mutant, tests, are_claims, on_import):
     """`survived` or `killed`, and the first failure."""
     resource.setrlimit(resource.RLIMIT_AS, (MAX_BYTES, MAX_BYTES))
     signal.setitimer(signal.ITIMER_PROF, 6 * GRACE)
+    # Any failure will do, so Hypothesis need not look for the smallest.
+    engine.MAX_SHRINKING_SECONDS = 0
     target, unchanged, loaded = os.path.abspath(mutant.path), SourceFileLoader.get_code, []
+    if are_claims and not on_import and _swap(compile(mutant.source, target, "exec")):
+        return _outcome(tests, are_claims)
 
     def get_code(loader, name):
         if loader.path == target:
@@ -114,20 +167,64 @@ def trial(mutant, tests):
         return unchanged(loader, name)
 
     SourceFileLoader.get_code = get_code
-    outcome = _outcome(files_of(tests), tests)
+    _unload()
+    outcome = _outcome(tests, are_claims)
     return outcome if loaded else ("not loaded", "")
 
 
-def _outcome(files, tests):
-    status = _pytest(files, plugin := Trial(tests))
-    return ("killed", plugin.failure or repr(status)) if status else ("survived", "")
+def _swap(module):
+    """Gives the loaded functions of a module this code, and says whether there were any."""
+    codes = [module]
+    for code in codes:
+        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+    places = Counter(map(_place, codes))
+    new = {_place(code): code for code in codes if places[_place(code)] == 1}
+    functions = [f for f in LOADED_FUNCTIONS if f.__code__.co_filename == module.co_filename]
+    if not all(_place(function.__code__) in new for function in functions):
+        return False
+    for function in functions:
+        function.__code__ = new[_place(function.__code__)]
+    return bool(functions)
+
+
+def _place(code):
+    return code.co_qualname, code.co_firstlineno
+
+
+def _outcome(tests, are_claims, collected=()):
+    if are_claims:
+        return _outcome_of_claims(tests)
+    status = _pytest(collected or files_of(tests), plugin := Trial(tests))
+    if status in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+        return "survived", ""
+    return "killed", plugin.failure or repr(status)
+
+
+def _outcome_of_claims(tests):
+    for test, seconds in tests.items():
+        # The claim may have yet to be loaded, and its proof checked.
+        _allow(seconds + 1)
+        try:
+            failure = mutation_claims.failure_of(test)
+        except Exception as error:
+            failure = f"{type(error).__name__}: {error}"
+        if failure:
+            return "killed", f"{test}: {failure[:600]}"
+    return "survived", ""
 
 
 def files_of(tests):
-    return tuple(sorted({test.partition("::")[0] for test in tests}))
+    files = {test.partition("::")[0] for test in tests}
+    return tuple(sorted(filter(os.path.exists, files)))
+
+
+def _control(test, seconds, are_claims, files):
+    if not are_claims:
+        _unload()
+    return _outcome({test: seconds}, are_claims, files)
 
 
 @cache
-def passes_unmutated(files, test, seconds):
+def passes_unmutated(test, seconds, are_claims, files):
     """The control: a test that fails without the mutant too has killed nothing."""
-    return in_own_process(_outcome, files, {test: seconds})[0] == "survived"
+    return in_own_process(_control, test, seconds, are_claims, files)[0] == "survived"
