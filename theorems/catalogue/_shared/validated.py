@@ -1,4 +1,6 @@
-"""Cross-validation beside the model that is fitted on the whole sample, for the fallacies about it."""
+"""Worlds of cross-validation, and the setting of the fallacies about it."""
+
+from typing import Any
 
 import numpy as np
 
@@ -7,6 +9,8 @@ import theorems as th
 from theorems import E, Eq, ForAll, Indicator, Sum
 from theorems.theory.samples import Loss, Sample
 from theorems.theory.validation import CrossValidation
+
+COIN = impl.FiniteJoint([[1 / 2, 1 / 2]])
 
 
 class Validated:
@@ -30,19 +34,36 @@ class Validated:
         cv.assume_held_out()
 
 
-def tosses(K: int) -> th.World:
-    """Every sample of four fair coins, with their mean as the predictor."""
-    samples, folds, ones = impl.Finite([0, 1]).iid(4), impl.kfold(4, K), np.ones((4, 1))
-    result = impl.cross_validate(impl.LinearLearner(), ones, samples.values, folds)
+def validation(
+    samples: impl.Finite, folds: Any, law: Any = COIN, lam: float = 0, leak: bool = False
+) -> th.World:
+    """Ridge through the origin, at inputs 1, 2, ... A predictor is its slope; on one input, the mean."""
+    learner = impl.LinearLearner(lam)
+
+    def data(codes: np.ndarray) -> tuple[Any, ...]:
+        x, y = law.decode(codes)
+        return x[..., None] + 1, y
+
+    X, y = data(samples.values)
+    if np.ndim(folds) == 1:
+        error, predictions, _ = impl.cross_validate(learner, X, y, folds)
+    else:
+        each = [impl.cross_validate(learner, *row) for row in zip(X, y, folds, strict=True)]
+        error, predictions, _ = map(np.array, zip(*each, strict=True))
     return th.World(
         samples.probabilities,
-        n=4,
-        K=K,
+        n=y.shape[1],
+        K=len(np.unique(folds)),
         S=samples.values,
         Z=samples.values[:, 0],
         fold=folds,
-        A=lambda labels: labels.mean(axis=-1),
-        loss=lambda guess, label: impl.squared_loss(label, guess),
-        f_hat=result.predictions,
-        CV=result.error,
+        A=lambda codes: learner(*data(codes), [[1]])[..., 0],
+        f_hat=(learner(X, y, X) if leak else predictions) / X[..., 0],
+        loss=lambda slope, code: impl.squared_loss(data(code)[1], slope * data(code)[0][..., 0]),
+        CV=None if leak else error,
     )
+
+
+def four_points(K: int, law: impl.FiniteJoint = COIN) -> th.World:
+    """Every sample of four points, in K folds."""
+    return validation(law.points.iid(4), impl.kfold(4, K), law)

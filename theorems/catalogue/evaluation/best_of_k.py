@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import impl
 import theorems as th
-from theorems import And, E, Eq, ForAll, Implies, Indicator, Min, Or, P, Sum
+from theorems import E, Eq, ForAll, Indicator, Min, Or, P, Sum
+from theorems.theory.convexity import is_share
 from theorems.theory.validation import binary
 
 ORDER = 30
@@ -44,8 +45,8 @@ one_law = claim.assume(
 )
 independent = claim.assume("independent", th.Independent(a), "The accuracies are independent.")
 
-reaches = ForAll(t, Eq(Q(t), 1 - (1 - q(t)) ** K))
-claim.conclude(reaches, Eq(mean, th.Mean(Q(level[i]), i)))
+reaches, by_levels = Eq(Q(t), 1 - (1 - q(t)) ** K), Eq(mean, th.Mean(Q(level[i]), i))
+claim.conclude(ForAll(t, reaches), by_levels)
 
 # Proof
 proof = claim.proof()
@@ -53,18 +54,10 @@ highest = proof.step(ForAll(k, a[k] <= best), "The best accuracy is the highest.
 with proof.suppose(None, "Take any level.", any=t):
     below = th.Array(Indicator(a[k] < t), k)
     all_below = th.Product(Indicator(a[k] < t), k)
-    missed = proof.step(
-        Implies(best < t, Eq(all_below, 1)),
-        "If the best stays below it, so does every classifier.",
-        by=[highest, th.law("product-of-ones", x=below)],
-    )
-    reached = proof.step(
-        Implies(best >= t, Eq(all_below, 0)),
-        "If not, the best one's factor is 0.",
-        by=[best, th.law("zero-factor", x=below)],
-    )
     event = proof.step(
-        Eq(Indicator(best >= t), 1 - all_below), "So the events are opposite.", by=[missed, reached]
+        Eq(Indicator(best >= t), 1 - all_below),
+        "If the best stays below it, so does every classifier. If not, the best one's factor is 0.",
+        by=[highest, best, th.law("product-of-ones", x=below), th.law("zero-factor", x=below)],
     )
     product = proof.use(
         th.law("independent-product", x=below), "Independent chances multiply.", by=[independent]
@@ -76,10 +69,7 @@ with proof.suppose(None, "Take any level.", any=t):
         by=[one_law, either.expected(), q],
     )
     power = proof.step(Eq(E(all_below), (1 - q(t)) ** K), "So K times over.", by=[product, each])
-    chance = proof.step(
-        Eq(Q(t), 1 - (1 - q(t)) ** K), "Take expectations.", by=[event.expected(), power, Q]
-    )
-law = proof.step(reaches, "That is the first part.", by=[chance])
+    chance = proof.step(reaches, "Take expectations.", by=[event.expected(), power, Q])
 
 right, r = Indicator(Eq(C[k, i], 1)), th.Index("r", m + 1)
 marks = proof.step(ForAll((k, i), Eq(C[k, i], right)), "An answer is an indicator.", by=[marked])
@@ -88,12 +78,11 @@ count = proof.step(
 )
 at_least_zero = proof.step(ForAll((k, i), right >= 0), "No point counts less than 0.")
 at_most_one = proof.step(ForAll((k, i), right <= 1), "Nor more than 1.")
-shares = proof.step(
-    ForAll(k, And(a[k] >= 0, a[k] <= 1)),
+share = proof.step(
+    is_share(best),
     "So each accuracy is a share.",
-    by=[count, at_least_zero.summed(i), at_most_one.summed(i)],
+    by=[best, count, at_least_zero.summed(i), at_most_one.summed(i)],
 )
-share = proof.step(And(best >= 0, best <= 1), "So is the best.", by=[best, shares])
 whole = proof.step(
     ForAll((k, i), Or(m * a[k] <= i, m * a[k] >= i + 1)), "A count is a whole number.", by=[count]
 )
@@ -123,7 +112,10 @@ layers = proof.step(
     "The gains add up to the count: it is the number of levels that it reaches.",
     by=[rise.summed(i), th.law("telescoping", z=capped), ends],
 )
-proof.qed("Take expectations, level by level.", by=[law, layers.expected(), mean, Q])
+average = proof.step(
+    by_levels, "Take expectations, level by level.", by=[layers.expected(), mean, Q]
+)
+proof.qed("These are the two parts.", by=[chance, average])
 
 
 # Evidence
@@ -195,7 +187,9 @@ rare = claim.remark(
     "− (1 − q)ᴷ gives 0 for so small a q, so the formula is evaluated in logarithms.",
     assumes=[],
 )
-perfect = 1 - (1 - 1 / 2**m) ** K
+perfect = rare.define(
+    "perfect", 1 - (1 - 1 / 2**m) ** K, "the chance that one of K coins is always right"
+)
 share = rare.define("share", perfect * 2**m / K, "that chance, as a share of K/2ᵐ")
 rare.conclude(1 - K / 2**m <= share, share <= 1)
 for points in (20, 60):

@@ -7,7 +7,7 @@ import numpy as np
 import impl
 import theorems as th
 from theorems import Var
-from theorems.catalogue._shared.validated import Validated, tosses
+from theorems.catalogue._shared.validated import Validated, four_points
 
 ORDER = 44
 claim = th.Fallacy(
@@ -34,7 +34,11 @@ claim.conclude(rho >= Fraction(1, 2))
 
 
 # Evidence
-claim.refute("Predict the mean of four coin tosses, in two folds: every sample.", tosses, K=2)
+claim.refute("Predict the mean of four coin tosses, in two folds: every sample.", four_points, K=2)
+claim.refute(
+    "Least squares through the origin, where x is 1 or 2 and y is x ± 1: every sample of four.",
+    lambda: four_points(2, impl.FiniteJoint(np.array([[1, 0, 1, 0], [0, 1, 0, 1]]) / 4)),
+)
 
 # Remark
 gaussian = claim.remark(

@@ -5,7 +5,7 @@ import numpy as np
 
 import impl
 import theorems as th
-from theorems.catalogue._shared.validated import Validated, tosses
+from theorems.catalogue._shared.validated import Validated, four_points
 
 ORDER = 46
 claim = th.Fallacy(
@@ -39,10 +39,8 @@ LINEAR = impl.GaussianLinear(np.ones(10))
 def regressions(rng: np.random.Generator, size: int) -> th.World:
     X, y = LINEAR.sample(rng, size, 50)
     result = impl.cross_validate(impl.LinearLearner(), X, y, 5)
-    folds, risk = (
-        result.losses.reshape(size, 5, -1).mean(axis=2),
-        LINEAR.risk(impl.least_squares(X, y)),
-    )
+    folds = result.losses.reshape(size, 5, -1).mean(axis=2)
+    risk = LINEAR.risk(impl.least_squares(X, y))
     spread = folds.std(axis=1, ddof=1) / np.sqrt(5)
     return th.World(n=50, K=5, fold=impl.kfold(50, 5), e=folds, CV=result.error, SE=spread, R=risk)
 
@@ -57,7 +55,7 @@ claim.refute(
     the mean of its training tosses, and the loss is squared. A tie, with the risk just at the end
     of the bar, counts as covered. With 0, 2 or 4 ones the fold errors are all equal, so the bar has
     no width, and it misses. With 1 or 3 ones it is 1/3 ± 1.96 · 2/9, and covers the risk 5/16.""",
-    tosses,
+    four_points,
     K=4,
 )
 

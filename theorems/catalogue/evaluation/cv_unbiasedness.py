@@ -9,6 +9,7 @@ import impl
 import theorems as th
 from theorems import E, Eq, ForAll
 from theorems.catalogue._shared.plots import mean_dots
+from theorems.catalogue._shared.validated import COIN, validation
 from theorems.theory.samples import Loss, Sample
 from theorems.theory.validation import CrossValidation
 
@@ -73,39 +74,12 @@ each = proof.step(
 )
 proof.qed("Average over the points.", by=[each, CV])
 
+
 # Evidence
-COIN = impl.FiniteJoint([[1 / 2, 1 / 2]])
-
-
-def validation(
-    samples: impl.Finite, folds: Any, law: Any = COIN, lam: float = 0, leak: bool = False
-) -> th.World:
-    """Ridge through the origin, at inputs 1, 2, ... A predictor is its slope; on one input, the mean."""
-    learner, inputs = impl.LinearLearner(lam), np.arange(len(law.table)) + 1
-
-    def data(codes: np.ndarray) -> tuple[Any, ...]:
-        x, y = law.decode(codes)
-        return inputs[x][..., None], y
-
-    X, y = data(samples.values)
-    if np.ndim(folds) == 1:
-        error, predictions, _ = impl.cross_validate(learner, X, y, folds)
-    else:
-        each = [impl.cross_validate(learner, *row) for row in zip(X, y, folds, strict=True)]
-        error, predictions, _ = map(np.array, zip(*each, strict=True))
-    return th.World(
-        samples.probabilities,
-        n=y.shape[1],
-        K=len(np.unique(folds)),
-        S=samples.values,
-        Z=samples.values[:, 0],
-        fold=folds,
-        A=lambda codes: learner(*data(codes), [[1]])[..., 0],
-        f_hat=(learner(X, y, X) if leak else predictions) / X[..., 0],
-        loss=lambda slope, code: impl.squared_loss(data(code)[1], slope * data(code)[0][..., 0]),
-        R=lambda slope: law.risk(slope[..., None] * inputs, impl.squared_loss),
-        g=[0, 1 / 2, 1],
-        CV=None if leak else error,
+def with_risks(samples: impl.Finite, folds: Any, law: Any = COIN, **options: Any) -> th.World:
+    inputs = np.arange(len(law.table)) + 1
+    return validation(samples, folds, law, **options).replace(
+        R=lambda slope: law.risk(slope[..., None] * inputs, impl.squared_loss), g=[0, 1 / 2, 1]
     )
 
 
@@ -114,12 +88,12 @@ def every_sample(
 ) -> th.World:
     samples = law.points.iid(n)
     folds = impl.kfold(n, K) if folds is None else folds(samples.values)
-    return validation(samples, folds, law, **options)
+    return with_risks(samples, folds, law, **options)
 
 
 def one_toss(tails: list[int], heads: list[int]) -> th.World:
     """The coin Z chooses between two samples of four labels."""
-    return validation(impl.Finite([tails, heads]), impl.kfold(4, 2)).replace(Z=[0, 1])
+    return with_risks(impl.Finite([tails, heads]), impl.kfold(4, 2)).replace(Z=[0, 1])
 
 
 def stratified(labels: np.ndarray) -> np.ndarray:

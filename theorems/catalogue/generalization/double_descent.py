@@ -94,15 +94,12 @@ isotropic = proof.use(
     mean_projection(proof, X, X_plus), "That applies here.", by=[gaussian, shortest, P]
 )
 wishart = proof.use(mean_gain(proof, X, X_plus), "So does that.", by=[gaussian, shortest, P])
-averaged = proof.step(
-    Eq(excess, Norm2(beta) * (1 - th.Min(n, p) / p) + sigma2 * E(gain)),
-    "On average the inputs span the share min(n, p)/p of β.",
-    by=[parts, isotropic, P],
-)
-proof.qed(
-    "Take the two sides of the peak in turn.",
-    by=[averaged, wishart, gain, curve, away],
-)
+facts = [parts, isotropic, wishart, P, gain, curve]
+with proof.suppose(p <= n - 2, "With few features, the inputs span all of β.") as tall:
+    before = proof.step(Eq(excess, curve(p)), "Only the noise remains.", by=[tall, *facts])
+with proof.suppose(p >= n + 2, "With many, they span the share n/p of it on average.") as wide:
+    after = proof.step(Eq(excess, curve(p)), "The rest adds to the noise.", by=[wide, *facts])
+proof.qed("These are the two sides of the peak.", by=[before, after, away])
 
 
 # Evidence
@@ -220,24 +217,35 @@ general.counterexample(
 
 peak = claim.remark(
     "peak",
-    "Where p is n − 1, n or n + 1, the excess risk is infinite: even the gain capped at c has a "
-    "mean that grows without limit, like log c. So no finite excess meets the second part.",
+    "Where p is n − 1, n or n + 1, the excess risk is infinite: even if the excess given the inputs "
+    "is capped at σ²c, its mean grows without limit, like log c. So does that of the capped gain.",
     assumes=[gaussian, shortest, white],
 )
 c = th.Variable("c")
 near = peak.assume("at-the-peak", And(n - 1 <= p, p <= n + 1), "p and n differ by at most 1.")
 noisy = peak.assume("noisy", sigma2 > 0, "There is noise.")
-capped = ForAll(c, Implies(c > 0, E(th.Min(gain, c)) >= th.Log(1 + 2 * c) / 2))
-unbounded = ForAll(c, Implies(c > 0, excess >= sigma2 * th.Log(1 + 2 * c) / 2))
-peak.conclude(capped, unbounded)
+error = E(Norm2(beta_hat - beta), given=(X, X_plus))
+given_inputs = peak.define("r", error, "the excess risk, given the inputs")
+growth, capped_excess = th.Log(1 + 2 * c) / 2, th.Min(given_inputs, sigma2 * c)
+capped = ForAll(c, Implies(c > 0, E(th.Min(gain, c)) >= growth))
+unbounded = ForAll(c, Implies(c > 0, E(capped_excess) >= sigma2 * growth))
+infinite = Eq(curve(p), th.oo)
+peak.conclude(capped, unbounded, infinite)
 proof = peak.proof()
 heavy = proof.use(
     capped_gain(proof, X, X_plus), "Its conditions hold here.", by=[gaussian, shortest, P, near]
 )
-tail = proof.step(capped, "That is the first part.", by=[heavy, gain])
-lower = proof.step(ForAll(c, th.Min(gain, c) <= gain), "A cap only lowers the gain.")
-missed = proof.step(Norm2(beta - P @ beta) >= 0, "The missed part of β adds to the risk.")
-proof.qed("So does the noise.", by=[tail, lower.expected(), missed.expected(), split, noisy])
+conditional = proof.step(
+    Eq(given_inputs, Norm2(beta - P @ beta) + sigma2 * gain),
+    "The fit is Pβ + X⁺ε, and the cross term has mean zero.",
+    by=[given_inputs, beta_hat, P, gain, white],
+)
+lower = proof.step(
+    ForAll(c, sigma2 * th.Min(gain, c) <= capped_excess),
+    "The missed part of β adds to the risk.",
+    by=[conditional, noisy],
+)
+proof.qed("Take expectations.", by=[heavy, gain, lower.expected(), noisy, curve, near])
 peak.simulate(
     "Two points and one feature, with caps from 1 to 30.",
     lambda rng, size: gaussian_inputs(2, 1)(rng, size).replace(curve=None, c=[1, 5, 30]),
@@ -245,12 +253,21 @@ peak.simulate(
     resolution=0.02,
     bounds=(-3, 30),
 )
+
+
+def three_features(rng: np.random.Generator, size: int) -> th.World:
+    world = gaussian_inputs(2, 3)(rng, size)
+    X, X_plus, coef = (world.values[name] for name in ("X", "X_plus", "beta"))
+    missed, magnified = coef - X_plus @ X @ coef, np.sum(X_plus**2, axis=(1, 2))
+    return world.replace(c=[1, 5], r=np.sum(missed**2, axis=1) + world.values["sigma2"] * magnified)
+
+
 peak.simulate(
-    "At two points and three features, the value that impl reports is above the bound at any cap.",
-    lambda rng, size: gaussian_inputs(2, 3)(rng, size).replace(
-        curve=None, c=[1, 1e300], excess=closed_form(2, 2, 1.5)(3)
-    ),
-    only=unbounded,
+    "Two points and three features, where impl reports an infinite excess too.",
+    three_features,
+    only=[unbounded, infinite],
+    resolution=0.02,
+    bounds=(-2, 8),
     replicates=256,
 )
 

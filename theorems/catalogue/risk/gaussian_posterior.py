@@ -62,31 +62,30 @@ claim.conclude(Eq(L, w @ x + b), Eq(eta, Exp(L) / (1 + Exp(L))))
 proof = claim.proof()
 e0 = proof.let("e0", exponent0, "the exponent of class 0")
 e1 = proof.let("e1", exponent1, "the exponent of class 1")
-split = prior_odds * (Exp(e1) / Exp(e0))
 densities = proof.step(
     th.And(Eq(p0, c(A0) * Exp(e0)), Eq(p1, c(A0) * Exp(e1))),
     "The densities have the same constant.",
     by=[p0, p1, e0, e1, shared],
 )
+split = prior_odds * (Exp(e1) / Exp(e0))
 divisor = proof.step(p0 > 0, "It is positive.", by=[densities, proper])
-cancel = proof.step(Eq(p1 / p0, Exp(e1) / Exp(e0)), "So it cancels.", by=[densities, proper])
 ratio = proof.step(
     Eq(odds, prior_odds * (p1 / p0), split),
-    "Put that into the odds.",
-    by=[odds, cancel, divisor, both],
+    "So it cancels.",
+    by=[odds, densities, divisor, proper, both],
 )
 some = proof.step(odds > 0, "The odds are positive.", by=[ratio, both])
 logarithm = proof.step(
     Eq(L, Log(split), Log(prior_odds) + e1 - e0), "Take the logarithm.", by=[L, ratio, both]
 )
 affine = proof.step(
-    Eq(e1 - e0, w @ x - w @ (mu0 + mu1) / 2),
+    Eq(L, w @ x + b),
     "The term that is quadratic in x is the same in both exponents.",
-    by=[e0, e1, w, shared, symmetric],
+    by=[logarithm, e0, e1, w, b, shared, symmetric],
 )
 undone = th.law("exp-of-log").at(odds)
 back = proof.step(Eq(Exp(L), odds), "The exponential undoes the logarithm.", by=[L, some, undone])
-proof.qed("Collect the terms without x.", by=[logarithm, affine, b, back, eta])
+proof.qed("Put that into the odds.", by=[affine, back, eta])
 
 
 # Evidence
@@ -152,23 +151,20 @@ risk = claim.remark(
 )
 Y = th.Real("Y", below=2, about="the class from which x was drawn")
 Sigma = th.Matrix("Sigma", p, p, fixed=True, about="the covariance matrix")
-centre = mu0 + Y * (mu1 - mu0)
+centre, u = mu0 + Y * (mu1 - mu0), th.Variable("u")
+Phi = risk.define("Phi", NormalCDF(u), "the standard normal distribution function", of=u)
 d = risk.define("d", th.Sqrt(w @ (mu1 - mu0)), "the Mahalanobis distance")
 t = risk.define("t", Log(prior_odds), "the log-odds of the prior")
-R_star = risk.define("R_star", P(Ne(Indicator(L > 0), Y)), "the risk of naming the likelier class")
+tails = (1 - prior) * Phi(t / d - d / 2) + prior * Phi(-t / d - d / 2)
+rarer = th.Min(prior, 1 - prior)
+R_star = risk.define("R_star", th.Cases((tails, d > 0), otherwise=rarer), "the Bayes risk")
 drawn = risk.assume(
     "gaussian-classes",
     th.And(Eq(E(Y), prior), th.Gaussian(x, centre, Sigma, given=Y), Eq(Sigma @ A0, th.Identity(p))),
     "Y follows the prior, and x the Gaussian of its class.",
 )
-apart = risk.assume(
-    "distinct-means",
-    w @ (mu1 - mu0) > 0,
-    "The means differ.",
-    no_counterexample="With equal means the formula divides by d = 0.",
-)
-false_alarm, miss = NormalCDF(t / d - d / 2), NormalCDF(-t / d - d / 2)
-risk.conclude(Eq(R_star, (1 - prior) * false_alarm + prior * miss))
+wrong = Ne(Indicator(L > 0), Y)
+risk.conclude(Eq(P(wrong), R_star))
 
 proof = risk.proof()
 D = proof.let("D", w @ (Sigma @ w), "the variance along w")
@@ -178,43 +174,68 @@ along = th.law("gaussian-combination", x=x - centre, m=0 * w, S=Sigma, a=w)
 projected = proof.use(along, "So has its component along w.", by=[noise])
 N = proof.let("N", w @ (x - centre), "that component")
 normal = proof.step(th.Gaussian(N, 0, D), "Its mean is 0.", by=[projected, N, D])
+unrelated = proof.step(th.Independent(x - centre, Y), "The noise ignores the class.", by=[noise])
+free = proof.step(th.Independent(N, Y), "So does N.", by=[unrelated, N])
+moments = proof.use(th.law("gaussian-moments", X=N, m=0, v=D), "Its variance is D.", by=[normal])
 undo = proof.step(Eq(Sigma @ w, mu1 - mu0), "Σ undoes A₀.", by=[w, drawn])
-spread = proof.step(Eq(D, w @ (mu1 - mu0)), "So D is the squared distance.", by=[undo, D])
-free = proof.step(th.Independent(N, Y), "It does not depend on the class.", by=[noise, N])
-cdf = proof.use(
-    th.law("gaussian-cdf", X=N, m=0, v=D), "Φ gives its tails.", by=[normal, apart, spread]
-)
-root = proof.step(th.And(Eq(th.Sqrt(D), d), Eq(D, d**2), d > 0), "D is d².", by=[d, spread, apart])
+spread = proof.step(Eq(w @ (mu1 - mu0), D), "So D is the squared distance.", by=[undo, D])
+proof.step(w @ (mu1 - mu0) >= 0, "That has a root.", by=[spread, moments])
+root = proof.step(th.And(Eq(th.Sqrt(D), d), Eq(D, d**2)), "D is d².", by=[d, spread, moments])
 score = proof.step(
-    Eq(L, N + t + (2 * Y - 1) * D / 2), "Write L by N.", by=[logarithm, affine, N, t, spread]
+    Eq(L, N + t + (2 * Y - 1) * D / 2), "Write L by N.", by=[affine, b, N, t, spread]
 )
 low, high = -t - D / 2, D / 2 - t
 errs = proof.step(
-    Eq(
-        Indicator(Ne(Indicator(L > 0), Y)),
-        (1 - Y) * (1 - Indicator(N <= high)) + Y * Indicator(N <= low),
-    ),
+    Eq(Indicator(wrong), (1 - Y) * (1 - Indicator(N <= high)) + Y * Indicator(N <= low)),
     "The rule errs when N carries L across 0.",
     by=[score],
 )
 mixed = proof.step(
-    Eq(R_star, (1 - prior) * (1 - P(N <= high)) + prior * P(N <= low)),
+    Eq(P(wrong), (1 - prior) * (1 - P(N <= high)) + prior * P(N <= low)),
     "Average over the class.",
-    by=[errs.expected(), R_star, free, drawn],
+    by=[errs.expected(), free, drawn],
 )
-scaled = proof.step(
-    th.And(Eq(low / th.Sqrt(D), -t / d - d / 2), Eq(high / th.Sqrt(D), d / 2 - t / d)),
-    "Standardise the two ends.",
-    by=[root],
-)
-proof.step(odds > 0, "The odds have a logarithm.", by=[some])
-mirror = th.law("normal-cdf-symmetric").at(d / 2 - t / d)
-proof.qed("Φ is symmetric.", by=[mixed, cdf.at(low), cdf.at(high), scaled, mirror, root])
+with proof.suppose(d > 0, "Let the means differ.") as apart:
+    cdf = proof.use(
+        th.law("gaussian-cdf", X=N, m=0, v=D), "Φ gives its tails.", by=[normal, apart, root]
+    )
+    scaled = proof.step(
+        th.And(Eq(low / th.Sqrt(D), -t / d - d / 2), Eq(high / th.Sqrt(D), d / 2 - t / d)),
+        "Standardise the two ends.",
+        by=[root, apart],
+    )
+    mirror = th.law("normal-cdf-symmetric").at(d / 2 - t / d)
+    distinct = proof.step(
+        Eq(P(wrong), tails),
+        "Φ is symmetric.",
+        by=[mixed, cdf.at(low), cdf.at(high), scaled, mirror, Phi],
+    )
+with proof.suppose(Eq(D, 0), "Let the means be equal.") as same:
+    crosses = th.Cases((Indicator(N <= -t), t > 0), otherwise=1 - Indicator(N <= -t))
+    sign = proof.step(crosses >= 0, "An indicator is never negative.")
+    far = proof.step(t**2 * crosses <= N**2, "To carry L across 0, N must reach the size of t.")
+    likelier = proof.step(
+        th.And(th.Iff(t > 0, 2 * prior > 1), th.Iff(t < 0, 2 * prior < 1)),
+        "The sign of t names the commoner class.",
+        by=[
+            t,
+            both,
+            th.law("log-increasing").at(prior_odds, 1),
+            th.law("log-increasing").at(1, prior_odds),
+        ],
+    )
+    equal = proof.step(
+        Eq(P(wrong), rarer),
+        "N has no variance, so the rule errs on the rarer class.",
+        by=[mixed, sign.expected(), far.expected(), moments, same, likelier],
+    )
+proof.qed("So in either case.", by=[distinct, equal, root, R_star, some])
 
 
 def classified(rng: np.random.Generator, size: int, **changes: Any) -> th.World:
-    X, y = impl.GaussianClasses(**SPACE | changes).sample(rng, size)
-    return classes(**SPACE | changes, x=X).replace(Y=y, Sigma=COVARIANCE)
+    law = impl.GaussianClasses(**SPACE | changes)
+    X, y = law.sample(rng, size)
+    return classes(**SPACE | changes, x=X).replace(Y=y, Sigma=COVARIANCE, R_star=law.bayes_risk)
 
 
 def on_a_line(width: int = 1) -> th.World:
@@ -226,13 +247,13 @@ def on_a_line(width: int = 1) -> th.World:
 
 risk.derive("N(0, 1) against N(2, 1), equally likely.", on_a_line)
 simulation = risk.simulate("Two classes in three dimensions.", classified, resolution=0.008)
-risk.simulate(
-    "The same classes, where class 1 has the probability 0.9.",
-    partial(classified, prior=0.9),
-    resolution=0.03,
-)
+for text, changes in [
+    ("Equal means, where only the prior helps.", {"means": np.ones((2, 3)), "prior": 0.7}),
+    ("The first classes, where class 1 has the probability 0.9.", {"prior": 0.9}),
+]:
+    risk.simulate(text, partial(classified, **changes), resolution=0.03)
 risk.counterexample(drawn, "Class 1 is twice as wide as Σ says.", on_a_line, width=2)
-risk.near_miss(Eq(R_star, NormalCDF(-d / 2)), "The prior does not matter.", simulation)
+risk.near_miss(Eq(P(wrong), Phi(-d / 2)), "The prior does not matter.", simulation)
 
 
 @claim.figure(
