@@ -140,10 +140,8 @@ class BinaryLaw(JointLaw):
             g=lambda x, k: loss(k, h[x]),
         )
         one = proof.step(ForAll(x, Eq(q(x, 1), eta[x])), "η belongs to the label 1.", by=[q, eta])
-        rest = ForAll(x, Eq(q(x, 0), 1 - eta[x]))
-        zero = proof.step(rest, "The label 0 has the rest.", by=[tower, one])
         risk = Eq(E(loss(self.label, h[self.X])), E(self.conditional_risk(loss, h)))
-        return proof.step(ForAll(h, risk), "Sum over the two labels.", by=[tower, one, zero])
+        return proof.step(ForAll(h, risk), "Sum over the two labels.", by=[tower, one])
 
 
 def define_posterior(claim: th.Claim, prior: Term, p0: Term, p1: Term) -> tuple[Term, Term, Term]:

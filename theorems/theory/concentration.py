@@ -7,16 +7,7 @@ import theorems as th
 from theorems.theory.convexity import is_share
 from theorems.theory.samples import Sample
 
-__all__ = ["chebyshev", "count_events", "exp_of_independent_sum", "hoeffding", "hoeffding_bound"]
-
-
-def chebyshev(proof: Any, error: th.Term, epsilon: th.Term, *, by: list[Any]) -> Any:
-    """The fact ε²·P(|error| ≥ ε) ≤ E[error²]. `by` must show that ε is not negative."""
-    return proof.step(
-        epsilon**2 * th.Indicator(abs(error) >= epsilon) <= error**2,
-        "Where the estimate is off by ε, its squared error is at least ε².",
-        by=by,
-    ).expected()
+__all__ = ["count_events", "exp_of_independent_sum", "hoeffding", "hoeffding_bound"]
 
 
 def exp_of_independent_sum(

@@ -48,27 +48,24 @@ hit = proof.let("I", th.Indicator(Eq(X, k)), "1 for the value that occurs", at=k
 chance = proof.step(ForAll(k, Eq(E(hit[k]), p[k])), "Its mean is the probability.", by=[hit, truth])
 picks = proof.step(Eq(Sum(hit[k] * extra[k], k), extra[X]), "Only that value counts.", by=[hit])
 excess = proof.step(
-    Eq(E(extra[X]), Sum(p[k] * extra[k], k)), "Take expectations.", by=[picks.expected(), chance]
+    Eq(R_q - R_p, Sum(p[k] * extra[k], k)),
+    "Take expectations.",
+    by=[picks.expected(), chance, R_p, R_q, extra],
 )
-gap = proof.step(Eq(R_q - R_p, E(extra[X])), "That is the excess risk.", by=[R_p, R_q, extra])
 logs = proof.step(
     ForAll(k, Eq(p[k] * Log(p[k] / q[k]), p[k] * extra[k])),
     "The logarithm of a ratio is a difference.",
     by=[extra, positive],
 )
-tangent = proof.step(
-    ForAll(k, Log(q[k] / p[k]) <= q[k] / p[k] - 1),
-    "The logarithm lies below its tangent at 1.",
-    by=[th.law("log-below-tangent"), positive],
-)
 each = proof.step(
-    ForAll(k, p[k] - q[k] <= p[k] * extra[k]), "Multiply by −p.", by=[tangent, extra, positive]
+    ForAll(k, p[k] - q[k] <= p[k] * extra[k]),
+    "The logarithm lies below its tangent at 1.",
+    by=[th.law("log-below-tangent").at(q[k] / p[k]), extra, positive],
 )
 single = proof.step(Eq(Sum(hit[k], k), 1), "X takes exactly one value.", by=[hit])
-one = proof.step(Eq(Sum(p[k], k), 1), "So p adds up to 1.", by=[single.expected(), chance])
 proof.qed(
     "Add up: the left sides come to at least 1 − 1.",
-    by=[excess, gap, logs.summed(k), each.summed(k), one, total, KL],
+    by=[excess, logs.summed(k), each.summed(k), single.expected(), chance, total, KL],
 )
 
 

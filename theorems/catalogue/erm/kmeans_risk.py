@@ -48,7 +48,7 @@ claim.conclude(centred)
 # Proof
 proof = claim.proof()
 g = proof.let("g", E(in_cell * (X - mu[k])), "the pull of a cell on its centre", at=k)
-pull, extra = Sum(Norm2(g[k]), k), Sum(in_cell * (Norm2(g[k]) - 2 * g[k] @ (X - mu[k])), k)
+extra = Sum(in_cell * (Norm2(g[k]) - 2 * g[k] @ (X - mu[k])), k)
 stay = proof.step(
     loss(mu + g) <= Norm2(X - mu[J] - g[J]),
     "Move each centre by its pull. A point may keep its old centre, or find a nearer one.",
@@ -66,19 +66,17 @@ moved = proof.step(
     by=[R, stay.expected(), expand.expected(), nearest.expected(), averaged],
 )
 event = proof.step(ForAll(k, in_cell <= 1), "An indicator is at most 1.")
-small = proof.step(ForAll(k, mass[k] <= 1), "So is its mean.", by=[event.expected(), mass])
 size = proof.step(ForAll(k, Norm2(g[k]) >= 0), "A squared length is not negative.")
 gain = proof.step(
     ForAll(k, (mass[k] - 2) * Norm2(g[k]) <= -Norm2(g[k])),
     "So each cell gains at least its squared pull.",
-    by=[small, size],
+    by=[event.expected(), mass, size],
 )
-none = proof.step(
-    pull <= 0,
+each = proof.step(
+    ForAll(k, Norm2(g[k]) <= 0),
     "But an optimum leaves nothing to gain.",
-    by=[moved, gain.summed(k), optimal.at(mu + g)],
+    by=[moved, gain.summed(k), optimal.at(mu + g), size.one_term(k)],
 )
-each = proof.step(ForAll(k, Norm2(g[k]) <= 0), "So no cell gains.", by=[none, size.one_term(k)])
 square = proof.step(ForAll((k, a), g[k, a] ** 2 >= 0), "Each coordinate adds a square.")
 zero = proof.step(
     ForAll((k, a), Eq(g[k, a], 0)), "So every pull is zero.", by=[each, square.one_term(a)]
@@ -188,11 +186,11 @@ def descent(law: impl.Finite, start: ArrayLike) -> th.World:
 
 
 def one_step(
-    before: ArrayLike, after: ArrayLike, cells: ArrayLike = (0, 0, 1, 1), **changes: ArrayLike
+    before: ArrayLike = (0, 6), after: ArrayLike = (1 / 2, 17 / 2), **changes: ArrayLike
 ) -> th.World:
-    """On the points 0, 1, 5 and 12, where the centres 2 and 12 are the best."""
-    before, after = np.c_[before], np.c_[after]
-    world = clustered(after, cells).replace(T=1, path=[before, after], cell=np.c_[list(cells)])
+    """On the points 0, 1, 5 and 12, where the centres 2 and 12 are the best. By default, Lloyd's step."""
+    before, after, cells = np.c_[list(before)], np.c_[list(after)], [0, 0, 1, 1]
+    world = clustered(after, cells).replace(T=1, path=[before, after], cell=np.c_[cells])
     return world.replace(**{"start": before} | changes)
 
 
@@ -204,27 +202,14 @@ lloyd.search(
     law=small_laws(),
     start=th.strategies.arrays((2, 2)),
 )
-stuck = {"after": [1 / 2, 17 / 2]}
 lloyd.counterexample(
-    starts,
-    "μ₀ is the optimum, but the run starts at 0 and 6.",
-    one_step,
-    before=[0, 6],
-    **stuck,
-    start=[[2], [12]],
+    starts, "μ₀ is the optimum, but the run starts at 0 and 6.", one_step, start=[[2], [12]]
 )
 lloyd.counterexample(
-    assigns, "From the optimum, the point 5 is put with 12.", one_step, before=[2, 12], **stuck
+    assigns, "From the optimum, the point 5 is put with 12.", one_step, before=[2, 12]
 )
-lloyd.counterexample(moves, "The centres stay at 0 and 6.", one_step, before=[0, 6], after=[0, 6])
-lloyd.counterexample(
-    stops,
-    "μ is the start, 0 and 6, and not the end.",
-    one_step,
-    before=[0, 6],
-    **stuck,
-    mu=[[0], [6]],
-)
+lloyd.counterexample(moves, "The centres stay at 0 and 6.", one_step, after=[0, 6])
+lloyd.counterexample(stops, "μ is the start, 0 and 6, and not the end.", one_step, mu=[[0], [6]])
 lloyd.near_miss(
     ForAll(M, final <= R(M)),
     "It finds the optimum. Here it cuts a rectangle the long way.",

@@ -65,46 +65,46 @@ claim.conclude(identity, same_order(L, R_hat), same_order(G, MSE), lead=1)
 
 # Proof
 proof = claim.proof()
-logs = proof.step(
-    ForAll(f, Eq(Log(th.Product(density, i)), th.Sum(Log(density), i))),
-    "The logarithm of a product is the sum of the logarithms.",
-    by=[positive],
-)
-possible = proof.step(ForAll(f, L(f) > 0), "The likelihood is positive.", by=[logs, positive, L])
+
+
+def by_logarithms(likelihood: th.Term, factor: th.Term, factors_positive: Any) -> list[Any]:
+    logs = proof.step(
+        ForAll(f, Eq(Log(th.Product(factor, i)), th.Sum(Log(factor), i))),
+        "The logarithm of a product is the sum of the logarithms.",
+        by=[factors_positive],
+    )
+    possible = proof.step(
+        ForAll(f, likelihood(f) > 0),
+        "The likelihood is positive.",
+        by=[logs, factors_positive, likelihood],
+    )
+    reverses = proof.step(
+        same_order(likelihood, lambda f: -Log(likelihood(f))),
+        "The logarithm keeps the order, and the minus sign reverses it.",
+        by=[possible, th.law("log-increasing").at(likelihood(g), likelihood(f))],
+    )
+    return [logs, reverses]
+
+
+logs, reverses = by_logarithms(L, density, positive)
 mean = proof.step(identity, "Divide by −n.", by=[logs, L, R_hat])
-keeps = proof.step(
-    same_order(L, lambda f: -Log(L(f))),
-    "The logarithm keeps the order, and the minus sign reverses it.",
-    by=[possible, th.law("log-increasing").at(L(g), L(f))],
-)
 order = proof.step(
-    same_order(L, R_hat), "So a higher likelihood is a lower loss.", by=[keeps, mean]
+    same_order(L, R_hat), "So a higher likelihood is a lower loss.", by=[reverses, mean]
 )
 scale = proof.step(c > 0, "The Gaussian's constant is positive.", by=[c, noisy])
-heights = proof.step(ForAll((f, i), bell > 0), "So is its density.", by=[scale])
+logs, reverses = by_logarithms(G, bell, scale)
 split = proof.step(
     ForAll((f, i), Eq(Log(bell), -square / (2 * sigma2) - Log(c))),
     "The logarithm of that density is a parabola.",
     by=[scale],
 )
-summed = proof.step(
-    ForAll(f, Eq(Log(th.Product(bell, i)), th.Sum(Log(bell), i))),
-    "Again the product becomes a sum.",
-    by=[heights],
-)
-some = proof.step(ForAll(f, G(f) > 0), "This likelihood is positive too.", by=[summed, heights, G])
 affine = proof.step(
     ForAll(f, Eq(Log(G(f)), -n * MSE(f) / (2 * sigma2) - n * Log(c))),
     "Add up the parabolas.",
-    by=[summed, split.summed(i), G, MSE],
-)
-again = proof.step(
-    same_order(G, lambda f: -Log(G(f))),
-    "Again the negative logarithm reverses the order.",
-    by=[some, th.law("log-increasing").at(G(g), G(f))],
+    by=[logs, split.summed(i), G, MSE],
 )
 squares = proof.step(
-    same_order(G, MSE), "A positive factor and a shift keep it.", by=[again, affine, noisy]
+    same_order(G, MSE), "A positive factor and a shift keep it.", by=[reverses, affine, noisy]
 )
 proof.qed("These are the three parts.", by=[mean, order, squares])
 

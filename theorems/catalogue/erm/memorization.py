@@ -67,16 +67,13 @@ perfect = proof.step(Eq(R_hat, 0), "So no training point is wrong.", by=[R_hat, 
 hits, counted = count_events(
     proof, "hits", Eq(X[j], X_new), j, "how many training inputs the fresh one repeats"
 )
-silent = proof.step(
-    Implies(hits < 1, Eq(f_hat(X_new), 0)),
-    "Without a hit, the table answers 0.",
-    by=[counted, default],
-)
 gap = Indicator(Ne(f_hat(X_new), Y_new)) - Indicator(Ne(Y_new, 0))
 worse = proof.step(
-    gap <= hits, "So it can do worse than the constant 0 only on a hit.", by=[silent, counted]
+    gap <= hits,
+    "Without a hit the table answers 0, so it does no worse than 0.",
+    by=[default, counted],
 )
-better = proof.step(-hits <= gap, "Nor can it do better without one.", by=[silent, counted])
+better = proof.step(-hits <= gap, "Nor can it do better without one.", by=[default, counted])
 never = proof.step(Eq(th.E(hits), 0), "Each hit has probability 0.", by=[hits, continuous])
 proof.qed("Take expectations.", by=[perfect, worse.expected(), better.expected(), never, R, R0])
 

@@ -41,17 +41,13 @@ claim.conclude(A_G <= A_F, Delta_F <= Delta_G)
 
 # Proof
 proof = claim.proof()
-rivals = proof.step(
-    ForAll(f, Inf(R(g), g) <= R(f)), "Each member of F competes in the infimum over G.", by=[nested]
-)
-best = proof.step(Inf(R(g), g) <= Inf(R(f), f), "So that is below the infimum over F.", by=[rivals])
-close = proof.step(
-    ForAll(f, abs(R_hat(f) - R(f)) <= Delta_G),
-    "Each member of F also counts in the supremum over G.",
-    by=[nested, Delta_G],
+best = proof.step(
+    Inf(R(g), g) <= Inf(R(f), f), "Each member of F competes in the infimum over G.", by=[nested]
 )
 worst = proof.step(
-    small.deviation(R_hat, R) <= Delta_G, "So that is above the supremum over F.", by=[close]
+    small.deviation(R_hat, R) <= Delta_G,
+    "Each member of F also counts in the supremum over G.",
+    by=[nested, Delta_G],
 )
 proof.qed("Subtract the Bayes risk from both infima.", by=[best, worst, A_F, A_G, Delta_F])
 

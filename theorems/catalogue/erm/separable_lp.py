@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -68,36 +69,30 @@ claim.cite(
 # Proof: the programme
 proof = claim.proof()
 gamma = proof.let("gamma", Inf(margin(w, b), i), "a hyperplane's least margin", of=(w, b))
-least, clear = gamma(w, b), gamma(w, b) > 0
-attained = proof.step(
-    ForAll((w, b), Implies(separates(w, b), clear)), "The least margin is one of them.", by=[gamma]
-)
-lowest = proof.step(ForAll((w, b, i), least <= margin(w, b)), "No margin is smaller.", by=[gamma])
-scaled = proof.step(
-    ForAll((w, b, i), Implies(clear, Eq(hinge(margin(w / least, b / least)), 0))),
-    "Divide the hyperplane by it: every margin is then at least 1.",
-    by=[lowest, hinge],
-)
-free = proof.step(
-    ForAll((w, b), Implies(clear, Eq(H(w / least, b / least), 0))),
-    "So the scaled hyperplane has no hinge loss.",
-    by=[scaled.summed(i), H],
-)
-zero = proof.step(
-    ForAll((w, b), Implies(separates(w, b), value <= 0)),
-    "The programme's answer does at least as well.",
-    by=[attained, free, optimal],
-)
+least = gamma(w, b)
+with proof.suppose(separates(w, b), "Take a separating hyperplane.", any=(w, b)) as separating:
+    positive = proof.step(least > 0, "Its least margin is positive.", by=[gamma, separating])
+    lowest = proof.step(ForAll(i, least <= margin(w, b)), "No margin is smaller.", by=[gamma])
+    scaled = proof.step(
+        ForAll(i, margin(w / least, b / least) >= 1),
+        "Divide the hyperplane by it: every margin is then at least 1.",
+        by=[lowest, positive],
+    )
+    free = proof.step(
+        ForAll(i, Eq(hinge(margin(w / least, b / least)), 0)),
+        "So the scaled hyperplane has no hinge loss.",
+        by=[scaled, hinge],
+    )
+    zero = proof.step(
+        value <= 0,
+        "The programme's answer does at least as well.",
+        by=[free.summed(i), H, optimal.at(w / least, b / least)],
+    )
 slack = proof.step(ForAll(i, hinge(margin(w_hat, b_hat)) >= 0), "No loss is negative.", by=[hinge])
-each = proof.step(
-    ForAll(i, Implies(value <= 0, hinge(margin(w_hat, b_hat)) <= 0)),
-    "So if their mean is 0, each is 0.",
-    by=[slack.one_term(i), value, H],
-)
 wide = proof.step(
     Implies(value <= 0, separates(w_hat, b_hat)),
-    "Then each margin is at least 1.",
-    by=[each, hinge],
+    "So if their mean is 0, each is 0. Then each margin is at least 1.",
+    by=[slack.one_term(i), value, H, hinge],
 )
 found = proof.step(finds, "So the answer separates if anything does.", by=[zero, wide])
 
@@ -116,8 +111,7 @@ hinge_convex = proof.step(
 )
 
 # Proof: the logistic loss
-increasing, of_sum = th.law("log-increasing"), th.law("exp-of-sum")
-above_tangent = th.law("exp-above-tangent")
+increasing, above_tangent = th.law("log-increasing"), th.law("exp-above-tangent")
 s = proof.let("s", Log(1 + Exp(-u)), "the logistic loss in base e", of=u)
 base = proof.step(Log(2) > 0, "The logarithm is increasing.", by=[increasing.at(2, 1)])
 tall = proof.step(
@@ -131,31 +125,13 @@ rescaled = proof.step(
 bounds = proof.step(
     above, "So both losses are at least 1 at an error.", by=[tall, rescaled, base, corner, zero_one]
 )
-r = proof.let("r", Exp(-v) / (1 + Exp(-v)), "minus the slope of s", of=v)
-z = r(v) * (u - v)
-tangents = 1 + z + Exp(-v) * (1 + z + v - u)
-share = proof.step(ForAll(v, And(r(v) > 0, r(v) < 1)), "It lies between 0 and 1.", by=[r])
-first = proof.step(
-    ForAll((u, v), Exp(z) + Exp(-v) * Exp(z + v - u) >= tangents),
-    "The exponential lies above its tangent at 0; use that twice.",
-    by=[above_tangent.at(z), above_tangent.at(z + v - u)],
-)
-cancel = proof.step(
-    ForAll((u, v), Eq(tangents, 1 + Exp(-v))), "With this r, the terms in u − v cancel.", by=[r]
-)
-product = proof.step(
-    ForAll((u, v), 1 + Exp(-v) <= Exp(z) * (1 + Exp(-u))),
-    "Collect the exponentials.",
-    by=[first, cancel, of_sum.at(-v, z + v - u), of_sum.at(z, -u)],
-)
-logs = proof.step(
-    ForAll((u, v), Log(1 + Exp(-v)) <= Log(Exp(z) * (1 + Exp(-u)))),
-    "Take logarithms.",
-    by=[product, increasing.at(1 + Exp(-v), Exp(z) * (1 + Exp(-u)))],
-)
-tangent = proof.step(
-    ForAll((u, v), s(v) <= z + s(u)), "So s lies above its tangents.", by=[logs, s]
-)
+slope = proof.let("slope", -Exp(-v) / (1 + Exp(-v)), "the derivative of s", of=v, latex="s'")
+with proof.suppose(None, "Take any two margins.", any=(u, v)):
+    taylor = th.law("taylor", f=lambda z: -Log(1 + Exp(-z)), a=v, b=u, bound=0)
+    bent = proof.use(taylor, "The second derivative of s is not negative.")
+    tangent = proof.step(
+        s(u) >= s(v) + slope(v) * (u - v), "So s lies above its tangents.", by=[bent, s, slope]
+    )
 s_convex = proof.step(
     convex(s, u, v, t),
     "Average the tangent at the mixed point over u and v.",
@@ -241,9 +217,14 @@ def tested(y: ArrayLike) -> th.World:
     return solved(y).replace(separable=impl.separate(CORNERS, y).separable)
 
 
-def among_all(number: int) -> th.World:
+@cache
+def all_labellings() -> tuple[np.ndarray, Any]:
     labels = impl.Finite([-1, 1]).iid(4).values
-    fits = impl.separate(CORNERS, labels)
+    return labels, impl.separate(CORNERS, labels)
+
+
+def among_all(number: int) -> th.World:
+    labels, fits = all_labellings()
     world = hyperplane(CORNERS, labels[number], fits.coef[number], fits.intercept[number])
     return world.replace(value=fits.hinge[number], separable=fits.separable[number])
 
@@ -264,14 +245,12 @@ solves = ForAll(i, margin(w, b) >= 1)
 feasible = th.Exists((w, b), solves)
 programme.conclude(th.Iff(feasible, th.Exists((w, b), separates(w, b))))
 proof = programme.proof()
-with proof.suppose(separates(w, b), "Take a separating hyperplane.", any=(w, b)) as separating:
-    positive = proof.step(clear, "Its least margin is positive.", by=[attained, separating])
-    stretched = proof.step(
-        ForAll(i, margin(w / least, b / least) >= 1), "Divide by it.", by=[lowest, positive]
-    )
-    solution = proof.step(
-        feasible, "That solves the programme.", by=[stretched], witness=[w / least, b / least]
-    )
+solution = proof.step(
+    ForAll((w, b), Implies(separates(w, b), feasible)),
+    "Divided by its least margin, a separating hyperplane solves the programme.",
+    by=[scaled],
+    witness=[w / least, b / least],
+)
 proof.qed("Conversely, a margin of at least 1 is positive.", by=[solution])
 
 

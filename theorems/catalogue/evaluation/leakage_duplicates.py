@@ -87,15 +87,10 @@ differ = proof.step(
     "For labels 0 and 1, disagreement is a polynomial.",
     by=[fair],
 )
-product = proof.step(
-    ForAll((i, j), Implies(apart, Eq(E(y[i] * y[j]), E(y[i]) * E(y[j])))),
-    "Across folds the expectation factorises.",
-    by=[separate],
-)
 across = proof.step(
     ForAll((i, j), Implies(apart, Eq(P(disagree), HALF))),
-    "So labels in different folds disagree half of the time.",
-    by=[differ.expected(), product, fair],
+    "Across folds its expectation factorises, so labels disagree half of the time.",
+    by=[differ.expected(), separate, fair],
 )
 chance = proof.step(
     ForAll(i, Eq(P(wrong_b), HALF)),

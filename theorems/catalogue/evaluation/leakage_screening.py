@@ -63,15 +63,10 @@ differ = proof.step(
     "For values 0 and 1, disagreement is a polynomial.",
     by=[two_classes],
 )
-product = proof.step(
-    ForAll((i, g), Eq(E(guess * label), E(guess) * E(label))),
-    "A fixed classifier's prediction is independent of the label.",
-    by=[noise],
-)
 chance = proof.step(
-    ForAll((i, g), Eq(E(Indicator(wrong(g))), HALF)),
-    "So every fixed classifier errs half of the time.",
-    by=[differ.expected(), product, fair],
+    ForAll((i, g), Eq(P(wrong(g)), HALF)),
+    "A fixed classifier's prediction is independent of the label, so it errs half of the time.",
+    by=[differ.expected(), noise, fair],
 )
 unseen = cv.unseen(proof, by=[independent, blind])
 scored = proof.step(

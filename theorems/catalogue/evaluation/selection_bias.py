@@ -51,12 +51,9 @@ unbiased = proof.lemma(
     without=["independent", "positive-margin"],
 )
 lowest = proof.step(ForAll(k, winner <= score[k]), "The winning score is the lowest.", by=[winner])
-each = proof.step(
-    ForAll(k, E(winner) <= R(f[k])),
-    "Take expectations of both sides.",
-    by=[lowest.expected(), unbiased],
+proof.qed(
+    "Take expectations; that holds for the best candidate too.", by=[lowest.expected(), unbiased]
 )
-proof.qed("That holds for the best candidate too.", by=[each])
 
 # Evidence
 COIN = impl.Finite([0, 1])

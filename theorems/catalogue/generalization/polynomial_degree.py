@@ -206,22 +206,21 @@ def sine_table(sigma: float = SIGMA) -> dict[str, Any]:
     return dict(zip(["bias2", "variance", "train", "test"], np.transpose(rows), strict=True))
 
 
+def design(x: np.ndarray = INPUTS, mu: np.ndarray = SINE) -> th.World:
+    return th.World(x=x, mu=mu, Q=impl.polynomial_basis(INPUTS, 19))
+
+
 def every_degree() -> th.World:
-    basis = impl.polynomial_basis(INPUTS, 19)
-    return th.World(x=INPUTS, mu=SINE, Q=basis, **sine_table()).within(1e-12)
+    return design().replace(**sine_table()).within(1e-12)
 
 
 table.example("The whole table.", every_degree)
 table.counterexample(
     spaced,
     "The inputs fill only [0, 1/20], where the sine is nearly straight.",
-    lambda: th.World(x=INPUTS / 20, mu=sine(INPUTS / 20), Q=impl.polynomial_basis(INPUTS, 19)),
+    lambda: design(INPUTS / 20, sine(INPUTS / 20)),
 )
-table.counterexample(
-    sine_means,
-    "The means are all 0.",
-    lambda: th.World(x=INPUTS, mu=0 * SINE, Q=impl.polynomial_basis(INPUTS, 19)),
-)
+table.counterexample(sine_means, "The means are all 0.", design, mu=0 * SINE)
 table.near_miss(ForAll(d, test[5] <= test[d]), "Degree 5 is best.", every_degree)
 
 between = claim.remark(

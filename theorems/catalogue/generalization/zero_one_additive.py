@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
-from theorems import E, Eq, Indicator, Ne, Or
+from theorems import E, Eq, Indicator, Ne
+from theorems.theory.validation import binary
 
 ORDER = 25
 claim = th.Fallacy(
@@ -32,11 +33,7 @@ bias = claim.define("bias", Indicator(Ne(vote, y)), "the loss of the majority vo
 variance = claim.define("variance", th.P(Ne(f_hat, vote)), "the chance of straying from the vote")
 error = claim.define("error", th.P(Ne(f_hat, y)), "the expected 0-1 loss")
 
-binary = claim.assume(
-    "two-classes",
-    th.And(Or(Eq(y, 0), Eq(y, 1)), Or(Eq(f_hat, 0), Eq(f_hat, 1))),
-    "The classes are 0 and 1.",
-)
+two_classes = claim.assume("two-classes", binary(y) & binary(f_hat), "The classes are 0 and 1.")
 claim.conclude(Eq(error, bias + variance))
 
 
@@ -67,7 +64,7 @@ proof = signed.proof()
 each = proof.step(
     Eq(Indicator(Ne(f_hat, y)), bias + (1 - 2 * bias) * Indicator(Ne(f_hat, vote))),
     "With two classes, straying from the vote turns right into wrong and wrong into right.",
-    by=[binary, bias, vote],
+    by=[two_classes, bias, vote],
 )
 proof.qed("Take expectations.", by=[each.expected(), error, variance, bias, vote])
 signed.example("The same three training sets.", committee)

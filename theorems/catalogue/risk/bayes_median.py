@@ -50,7 +50,7 @@ law_at_x = law.total_expectation(
     proof, lambda x, k: y[k], "At each input, η is a law of the label."
 )
 signs = proof.step(ForAll((x, k), eta[x, k] >= 0), "No probability is negative.", by=[law_at_x])
-ones = proof.step(ForAll(x, Eq(Sum(eta[x, k], k), 1)), "And they add up to 1.", by=[law_at_x])
+r = proof.let("r", Sum(eta[x, k] * abs(y[k] - a), k), "the conditional risk", of=(x, a))
 change = eta[x, k] * (abs(y[k] - a) - abs(y[k] - m[x]))
 up = proof.step(
     ForAll((x, a, k), change >= eta[x, k] * (a - m[x]) * (1 - 2 * above)),
@@ -62,20 +62,11 @@ down = proof.step(
     "Likewise for moving down.",
     by=[signs],
 )
-r = proof.let("r", Sum(eta[x, k] * abs(y[k] - a), k), "the conditional risk", of=(x, a))
 no_gain = r(x, m[x]) <= r(x, a)
-no_gain_up = proof.step(
-    ForAll((x, a), Implies(a >= m[x], no_gain)),
-    "Sum over the labels: at most half of the weight gains from moving up.",
-    by=[up.summed(k), high_enough, ones, r],
-)
-no_gain_down = proof.step(
-    ForAll((x, a), Implies(a <= m[x], no_gain)),
-    "And at most half of it gains from moving down.",
-    by=[down.summed(k), low_enough, ones, r],
-)
 pointwise = proof.step(
-    ForAll((x, a), no_gain), "So m minimises the conditional risk.", by=[no_gain_up, no_gain_down]
+    ForAll((x, a), th.And(Implies(a >= m[x], no_gain), Implies(a <= m[x], no_gain))),
+    "Sum over the labels: at most half of the weight gains from either move.",
+    by=[up.summed(k), down.summed(k), high_enough, low_enough, law_at_x, r],
 )
 optimal = proof.lemma(
     "pointwise-minimizer",

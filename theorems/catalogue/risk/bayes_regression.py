@@ -122,14 +122,9 @@ unrelated = proof.step(
     "The centred noise is uncorrelated with any function of the input.",
     by=[independent],
 )
-rest = proof.step(
-    Eq(Y - m[X], noise - E(noise) - offset[X]),
-    "Write the scatter by the noise.",
-    by=[noise, offset],
-)
 proof.qed(
-    "The scatter is orthogonal to d as well, so d adds nothing.",
-    by=[rest, unrelated, orthogonal.at(offset), R_star, sigma2],
+    "The scatter is the centred noise less d. It is orthogonal to d, so d adds nothing.",
+    by=[noise, offset, unrelated, orthogonal.at(offset), R_star, sigma2],
 )
 shifted = partial(
     regression, counts=[[1, 0, 1, 0], [0, 1, 0, 1]], labels=[-1, 0, 1, 2], predictor=[0, 1]

@@ -5,7 +5,7 @@ import numpy as np
 
 import impl
 import theorems as th
-from theorems import E, Eq, Implies
+from theorems import E, Eq
 from theorems.catalogue._shared.joint_laws import RAMP, RISING, binary_contest, binary_tables, joint
 from theorems.strategies import arrays
 from theorems.theory.bayes import BinaryLaw
@@ -53,14 +53,13 @@ claim.conclude(R_star <= R, Eq(R_star, E(cheaper)))
 proof = claim.proof()
 risk = law.risk_by_input(proof, loss)
 r, r_star = law.conditional_risk(loss, f), law.conditional_risk(loss, f_star)
-above = proof.step(
-    Implies(if_one < if_zero, eta[X] > t), "Where 1 is cheaper, η is above t.", by=[t, positive]
-)
-below = proof.step(
-    Implies(if_one > if_zero, eta[X] < t), "Where 0 is cheaper, η is below t.", by=[t, positive]
+choice = proof.step(
+    law.thresholds(f_star, c_FN * eta[x], c_FP * (1 - eta[x])),
+    "Above t, predicting 1 is cheaper; below t, predicting 0 is.",
+    by=[rule, t, positive],
 )
 least = proof.step(
-    Eq(r_star, cheaper), "So the rule takes the cheaper one.", by=[above, below, rule.at(X), loss]
+    Eq(r_star, cheaper), "So the rule takes the cheaper one.", by=[choice.at(X), loss]
 )
 rival = proof.step(cheaper <= r, "Any classifier takes one of the two decisions.", by=[loss])
 proof.qed(

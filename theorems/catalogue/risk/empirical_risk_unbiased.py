@@ -1,6 +1,3 @@
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
@@ -9,7 +6,6 @@ import impl
 import theorems as th
 from theorems import E, Eq, P, Var
 from theorems.catalogue._shared.plots import histogram_bars
-from theorems.theory.concentration import chebyshev
 from theorems.theory.samples import Loss, Sample
 
 ORDER = 10
@@ -54,9 +50,14 @@ spread = proof.step(
     "Independent terms have no covariance, which leaves n terms of v/n² each.",
     by=[R_hat, v, fixed, one_law, independent],
 )
-tail = chebyshev(proof, R_hat - R, epsilon, by=[positive])
+tail = proof.step(
+    epsilon**2 * th.Indicator(far) <= (R_hat - R) ** 2,
+    "Where the estimate is off by ε, its squared error is at least ε².",
+    by=[positive],
+)
 proof.qed(
-    "Take expectations: the mean squared error is the variance.", by=[tail, mean, spread, positive]
+    "Take expectations: the mean squared error is the variance.",
+    by=[tail.expected(), mean, spread, positive],
 )
 
 
@@ -64,20 +65,14 @@ proof.qed(
 COIN = impl.Finite([0, 1])
 
 
-def guessing(
-    probability: np.ndarray,
-    labels: np.ndarray,
-    guess: ArrayLike,
-    label: np.ndarray,
-    law: impl.Finite,
-    margin: float,
-) -> th.World:
+def guessing(samples: impl.Finite, guess: ArrayLike, law: impl.Finite, margin: float) -> th.World:
     """A constant guess, scored by squared loss on labels that are meant to follow `law`."""
+    labels = samples.values
     return th.World(
-        probability,
+        samples.probabilities,
         n=labels.shape[1],
         S=labels,
-        Z=label,
+        Z=labels[:, 0],
         f=guess,
         epsilon=margin,
         loss=lambda guess, y: impl.squared_loss(y, guess),
@@ -87,14 +82,14 @@ def guessing(
 
 
 def iid(law: impl.Finite = COIN, n: int = 2, guess: float = 0, margin: float = 1 / 2) -> th.World:
-    samples = law.iid(n)
-    return guessing(samples.probabilities, samples.values, guess, samples.values[:, 0], law, margin)
+    return guessing(law.iid(n), guess, law, margin)
 
 
-def one_coin(sample: Callable[..., Any], guess: Callable[..., Any] = lambda toss: 0) -> th.World:
-    """The sample and the guess are functions of one coin; Z is another."""
-    probability, toss, label = impl.outcomes(COIN, COIN)
-    return guessing(probability, np.stack(sample(toss), axis=1), guess(toss), label, COIN, 1 / 2)
+def one_coin(tails: list[int], heads: list[int], copy: bool = False) -> th.World:
+    """One coin chooses between two samples; Z is another. The guess is 0, or a copy of a label."""
+    probability, labels, label = impl.outcomes(impl.Finite([tails, heads]), COIN)
+    guess = labels[:, 0] if copy else 0
+    return guessing(impl.Finite(labels, probability), guess, COIN, 1 / 2).replace(Z=label)
 
 
 def thresholds(rng: np.random.Generator, size: int, n: int = 30) -> th.World:
@@ -119,21 +114,15 @@ claim.simulate("A threshold classifier on 30 noisy labels.", thresholds, resolut
 claim.counterexample(
     fixed,
     "The guess copies the only label, so it never errs on the sample.",
-    one_coin,
-    sample=lambda toss: [toss],
-    guess=lambda toss: toss,
+    lambda: one_coin([0], [1], copy=True),
 )
 claim.counterexample(
-    one_law,
-    "The sample is always 1, although the coin is fair.",
-    one_coin,
-    sample=lambda toss: [1 + 0 * toss],
+    one_law, "The sample is always 1, although the coin is fair.", one_coin, tails=[1], heads=[1]
 )
 claim.counterexample(
     independent,
     "The second point repeats the first, so the variance is not halved.",
-    one_coin,
-    sample=lambda toss: [toss, toss],
+    lambda: one_coin([0, 0], [1, 1]),
 )
 claim.counterexample(positive, "Every estimate is off by at least −1.", iid, margin=-1)
 claim.near_miss(Eq(Var(R_hat), v / n**2), "The variance falls as 1/n².", iid, n=2)

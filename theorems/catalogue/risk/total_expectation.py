@@ -5,7 +5,7 @@ import numpy as np
 
 import impl
 import theorems as th
-from theorems import E, Eq, ForAll, Indicator, P, Sum
+from theorems import E, Eq, ForAll, P, Sum
 from theorems.catalogue._shared.joint_laws import joint, pairs, tables
 from theorems.strategies import arrays
 from theorems.theory.bayes import JointLaw
@@ -36,31 +36,26 @@ claim.conclude(Eq(E(g(X, Y)), E(c[X])), nonnegative, normalised)
 
 # Proof
 proof = claim.proof()
-both = Indicator(Eq(X, x)) * Indicator(Eq(Y, k))
-hit = proof.let("I", both, "1 for the pair that occurs", at=(x, k))
-q = proof.let("q", E(hit[x, k]), "the joint probability", at=(x, k))
-cell = proof.step(ForAll((x, k), hit[x, k] >= 0), "An indicator is never negative.", by=[hit])
-positive = proof.step(ForAll((x, k), q[x, k] >= 0), "Nor is its mean.", by=[cell.expected(), q])
-row = proof.step(ForAll(x, Eq(Sum(q[x, k], k), p[x])), "Exactly one label occurs.", by=[q, hit, p])
-small = proof.step(
-    ForAll((x, k), q[x, k] <= p[x]), "A term is at most its sum.", by=[positive.one_term(k), row]
-)
+both = th.And(Eq(X, x), Eq(Y, k))
+q = proof.let("q", P(both), "the joint probability", at=(x, k))
+positive = proof.step(ForAll((x, k), q[x, k] >= 0), "No probability is negative.", by=[q])
+row = proof.step(ForAll(x, Eq(Sum(q[x, k], k), p[x])), "Exactly one label occurs.", by=[q, p])
 quotient = proof.step(
     ForAll((x, k), Eq(eta[x, k], th.Cases((q[x, k] / p[x], p[x] > 0), otherwise=1 / K))),
     "Write the conditional probability in this notation.",
-    by=[eta, q, hit],
+    by=[eta, q],
 )
 product = proof.step(
     ForAll((x, k), Eq(q[x, k], p[x] * eta[x, k])),
     "Multiply back; at an input of probability zero both sides are 0.",
-    by=[quotient, positive, small],
+    by=[quotient, positive, positive.one_term(k), row],
 )
 signs = proof.step(nonnegative, "Each case is non-negative.", by=[quotient, positive])
 ones = proof.step(normalised, "In each case the K terms add up to 1.", by=[quotient, row])
 table = proof.step(
-    Eq(E(g(X, Y)), E(Sum(Sum(hit[x, k] * g(x, k), k), x)), Sum(Sum(q[x, k] * g(x, k), k), x)),
+    Eq(E(g(X, Y)), Sum(Sum(q[x, k] * g(x, k), k), x)),
     "Only the pair that occurs counts, so an expectation is a sum over the joint table.",
-    by=[hit, q],
+    by=[q],
 )
 rows = proof.step(Eq(E(g(X, Y)), Sum(p[x] * c[x], x)), "Sum row by row.", by=[table, product, c])
 outer = proof.step(Eq(E(c[X]), Sum(p[x] * c[x], x)), "That sum is the mean of c.", by=[p])

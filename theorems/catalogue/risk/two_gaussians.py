@@ -128,18 +128,18 @@ def classified(rng: np.random.Generator, size: int) -> th.World:
     return th.World(Y=y, Z=X[:, 0] - 2 * y, wrong=errors, Phi=normal_cdf)
 
 
-def crossing() -> th.World:
-    probability = [TAIL, 1 / 2 - TAIL, TAIL, 1 / 2 - TAIL]
-    return th.World(probability, Y=[0, 0, 1, 1], Z=[2, 0, -2, 0], Phi=normal_cdf)
-
-
 risk.example(
     "The noise, lumped into its two tails and its middle.",
     lambda: lumped().replace(R_star=bells().bayes_risk),
 )
 simulation = risk.simulate("Points from the two classes.", classified, resolution=0.01)
 risk.counterexample(tails, "There is no noise.", lumped, noise=lambda y, z: 0 * z)
-risk.counterexample(apart, "Large noise always points towards the other class.", crossing)
+risk.counterexample(
+    apart,
+    "Large noise always points towards the other class.",
+    lumped,
+    noise=lambda y, z: abs(z) * (1 - 2 * y),
+)
 risk.near_miss(Eq(R_star, Phi(-2)), "The whole distance between the means counts.", simulation)
 
 
