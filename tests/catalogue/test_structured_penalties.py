@@ -16,6 +16,7 @@ SPIKES = np.diag([5.0, 5, 0, 0, 0, 0, 0, 0]).ravel()
         ("fused-levels", "proved"),
         ("trace-norm-rank", "proved"),
         ("inf-convolution", "proved"),
+        ("conjugate-of-sum", "supported"),
         ("conjugate-duality", "supported"),
     ],
 )
@@ -31,7 +32,7 @@ def test_verdict(verified, claim, verdict):
         ("trace-norm-rank", "example", {"rank": "1"}),
         ("inf-convolution", "example", {"Omega": "21/8"}),
         ("conjugate-duality", "without-convex", {"joint": "0", "shared": "1"}),
-        ("conjugate-duality", "without-interiors-meet", {"joint": "−1", "shared": "0"}),
+        ("conjugate-of-sum", "without-interiors-meet", {"H_star": "−1", "convolved": "0"}),
     ],
 )
 def test_shown_values(shown, claim, check, values):
@@ -39,7 +40,7 @@ def test_shown_values(shown, claim, check, values):
 
 
 def test_duality_trusts_only_the_separating_hyperplane(verified):
-    claim = verified("conjugate-duality")
+    claim = verified("conjugate-of-sum")
     (trusted,) = (line for line in claim.proof if line.kind == "trusted")
     assert trusted.reason.startswith("The separating hyperplane theorem")
 

@@ -147,6 +147,7 @@ def test_the_saved_audit_is_found_again(cli):
         ("mean_beats_any_guess", ["proved"]),
         ("mean_minimises_absolute_error", ["refuted"]),
         ("starter", ["proved"]),
+        ("cites_duality", ["supported"]),
         ("cites_lemmas", ["proved", "proved", "proved"]),
     ],
 )

@@ -191,7 +191,7 @@ def test_search_by_keyboard_finds_what_the_command_does(visit, book, cli):
 
 
 def test_in_print_a_long_step_shrinks_alone(visit, book):
-    page = visit(book / "conjugate-duality.html", 658)
+    page = visit(book / "conjugate-of-sum.html", 658)
     page.evaluate("document.fonts.ready.then(() => dispatchEvent(new Event('beforeprint')))")
     page.emulate_media(media="print")
     width = page.evaluate("document.documentElement.scrollWidth")

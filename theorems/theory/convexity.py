@@ -2,9 +2,18 @@
 
 from collections.abc import Callable
 
-from theorems import And, ForAll, Formula, Implies, Term
+from theorems import And, Exists, ForAll, Formula, Implies, Term, Variable, oo
 
-__all__ = ["below_chord", "convex", "is_share", "minimises", "penalised"]
+__all__ = [
+    "below_chord",
+    "convex",
+    "goes_on",
+    "is_interior",
+    "is_share",
+    "minimises",
+    "penalised",
+    "proper",
+]
 
 Function = Callable[[Term], Term]
 
@@ -22,6 +31,25 @@ def below_chord(h: Function, a: Term, b: Term, t: Term) -> Formula:
 def convex(h: Function, a: Term, b: Term, t: Term) -> Formula:
     """h is below all its chords, on the range of the variables a and b."""
     return ForAll((a, b, t), Implies(is_share(t), below_chord(h, a, b, t)))
+
+
+def proper(h: Function, x: Term) -> Formula:
+    """h is never −∞, and is finite somewhere."""
+    return And(ForAll(x, h(x) > -oo), Exists(x, h(x) < oo))
+
+
+def goes_on(inside: Callable[[Term], Formula], start: Term, point: Term, t: Term) -> Formula:
+    """The segment from the start to the point stays in a set for a while t beyond the point."""
+    s = Variable("s")
+    beyond = Implies(And(s > 0, s <= t), inside(point + s * (point - start)))
+    return And(t > 0, ForAll(s, beyond))
+
+
+def is_interior(point: Term, inside: Callable[[Term], Formula], x: Term, t: Term) -> Formula:
+    """The point is in a convex set's relative interior: each segment to it goes on beyond it."""
+    return And(
+        inside(point), ForAll(x, Implies(inside(x), Exists(t, goes_on(inside, x, point, t))))
+    )
 
 
 def minimises(objective: Function, point: Term, rival: Term) -> Formula:

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,371 +8,189 @@ from numpy.typing import ArrayLike
 import theorems as th
 from impl import penalties as pen
 from impl.penalties import L1, Penalty, Ridge
-from theorems import And, Eq, Exists, ForAll, Implies, Norm2, Sum, Sup, oo
+from theorems import And, Eq, Exists, ForAll, Iff, Implies, In, Sum, Sup, oo
 from theorems.catalogue._shared.proximal import neighbours
-from theorems.theory.convexity import below_chord
-from theorems.theory.separation import inner, primed, separation
+from theorems.theory.convexity import below_chord, goes_on, is_interior, proper
 
 ORDER = 160
 claim = th.Claim(
     "conjugate-duality",
-    "The conjugate of a sum is the infimal convolution of the conjugates",
-    title_ja="和の共役関数と極小畳み込み",
-    theorem="""Let K proper convex functions on ℝᵖ have domains whose relative interiors meet. Then
-    the conjugate of their sum at v is the least sum of their conjugates at slopes that add up to v,
-    and some slopes attain it.""",
+    "The conjugate of a sum is the infimal convolution of the conjugates, for two functions",
+    title_ja="二つの関数の和の共役関数と極小畳み込み",
+    theorem="""Let two convex functions have one domain X and finite conjugates. Then the conjugate
+    of their sum at v is the least sum of their conjugates at slopes that add up to v. For any
+    functions, and over any sets of points and slopes, it is at most that.""",
     idea="""The conjugate is the best profit at the prices v, when the function is the cost. With
     several costs, share the prices among them and let each choose its own point. That freedom can
     only raise the profit, but for convex costs some way of sharing gains nothing.""",
 )
 
 # Statement
-K, p = th.Size("K", about="the number of functions"), th.Size("p", about="the dimension")
-k, j, t, s = th.Index("k", K), th.Index("j", p), th.Variable("t"), th.Variable("s")
-x, y, u = th.Variable("x", p), th.Variable("y", p), th.Variable("u", p)
-U = th.Variable("U", K, p, about="a slope for each function")
-h = th.Function("h", fixed=True, extended=True, about="the k-th function, ∞ outside its domain")
+p = th.Size("p", about="the dimension")
+X, U = th.Set("X", about="the points on offer"), th.Set("U", about="the slopes on offer")
+x, y, u = th.Variable("x", p, over=X), th.Variable("y", p, over=X), th.Variable("u", p, over=U)
+w, z, t = th.Variable("w", p), th.Variable("z", p), th.Variable("t")
+f = th.Function("f", fixed=True, about="a function")
+g = th.Function("g", fixed=True, about="another")
 v = th.Vector("v", p, fixed=True, about="a slope")
 x0 = th.Vector("x0", p, fixed=True, about="a point of every domain")
+infinity = th.Real(
+    "infinity", fixed=True, extended=True, latex=r"\omega", about="the value outside a domain"
+)
 
-h_star = claim.define("h_star", Sup(u @ x - h(k, x), x), "the k-th conjugate", of=(k, u))
-H = claim.define("H", Sum(h(k, x), k), "the sum", of=x)
-joint = claim.define("joint", Sup(v @ x - H(x), x), "the conjugate of the sum at v", latex="H^*(v)")
-apart = claim.define("apart", Sum(h_star(k, U[k]), k), "the sum of the conjugates", of=U, latex="S")
-adds_up = Eq(v, Sum(U[k], k))
-sharing = claim.define(
-    "sharing",
-    th.Cases((apart(U), adds_up), otherwise=oo),
-    "the sum of the conjugates, or ∞ unless the slopes add up to v",
-    of=U,
-    latex="S_v",
+f_star = claim.define("f_star", Sup(w @ x - f(x), x), "the conjugate of f", of=w)
+g_star = claim.define("g_star", Sup(w @ y - g(y), y), "the conjugate of g", of=w)
+joint = claim.define(
+    "joint", Sup(v @ x - f(x) - g(x), x), "the conjugate of the sum at v", latex="(f+g)^*(v)"
 )
 shared = claim.define(
     "shared",
-    th.Inf(sharing(U), U),
+    th.Inf(f_star(u) + g_star(v - u), u),
     "the infimal convolution of the conjugates",
-    latex=r"(\Box h^*)(v)",
+    latex=r"(f^*\square{}g^*)(v)",
 )
-
-proper = claim.assume(
-    "proper",
-    And(ForAll((k, x), h(k, x) > -oo), ForAll(k, Exists(x, h(k, x) < oo))),
-    "Each function is proper: never −∞, and finite somewhere.",
-    no_counterexample="It only keeps ∞ − ∞ out of the sums.",
-)
-strictly_between = And(t > 0, t < 1)
-convex = claim.assume(
-    "convex",
-    ForAll((k, x, y, t), Implies(strictly_between, below_chord(lambda z: h(k, z), x, y, t))),
-    "Each function is convex.",
-)
+between = And(t > 0, t < 1)
 
 
-def goes_on(start: th.Term) -> th.Formula:
-    """The segment from the start to x₀ stays in the k-th domain for a while beyond x₀."""
-    beyond = Implies(And(s > 0, s <= t), h(k, x0 + s * (x0 - start)) < oo)
-    return Exists(t, And(t > 0, ForAll(s, beyond)))
+def is_convex(h: th.Term) -> th.Formula:
+    return ForAll((x, y, t), Implies(between, below_chord(h, x, y, t)))
 
 
+def surrounds(h: th.Term) -> th.Formula:
+    beyond = Exists(t, And(t > 0, h(x0 + t * (x0 - x)) < infinity))
+    return And(h(x0) < infinity, ForAll(x, Implies(h(x) < infinity, beyond)))
+
+
+convex = claim.assume("convex", And(is_convex(f), is_convex(g)), "Each function is convex.")
 interiors = claim.assume(
     "interiors-meet",
-    And(ForAll(k, h(k, x0) < oo), ForAll((k, x), Implies(h(k, x) < oo, goes_on(x)))),
+    And(surrounds(f), surrounds(g)),
     "The domains' relative interiors meet: in each domain, a segment to x₀ can go on beyond it.",
+    no_counterexample="Functions with one domain share its relative interior. The theorem for K "
+    "functions lets the domains differ, and needs it.",
 )
-attained = Exists(U, And(adds_up, sharing(U) <= joint))
-claim.conclude(joint <= shared, Eq(joint, shared), attained, lead=1)
+is_domain = [ForAll(w, Iff(In(w, X), h(w) < infinity)) for h in (f, g)]
+nothing_missing = And(*is_domain, ForAll(w, In(w, U)))
+claim.conclude(joint <= shared, Implies(nothing_missing, Eq(joint, shared)), lead=1)
 
-# Proof: sharing never lowers the profit.
+# Proof
 proof = claim.proof()
-r, Z = th.Variable("r"), th.Variable("Z", K, p)
-r2, Z2 = primed(r), primed(Z)
-common = proof.step(ForAll(k, h(k, x0) < oo), "Every domain holds x₀.", by=[interiors])
 young = proof.step(
-    ForAll((k, u, x), u @ x - h(k, x) <= h_star(k, u)), "A supremum bounds its terms.", by=[h_star]
+    ForAll((w, x), And(w @ x - f(x) <= f_star(w), w @ x - g(x) <= g_star(w))),
+    "A supremum bounds its terms.",
+    by=[f_star, g_star],
 )
-low = proof.step(ForAll((k, x), h(k, x) > -oo), "No function is −∞.", by=[proper])
-above = proof.step(
-    ForAll((k, u), h_star(k, u) > -oo), "Nor is a conjugate.", by=[young.at(k, u, x0), common]
+any_share = proof.step(
+    ForAll(u, joint <= f_star(u) + g_star(v - u)),
+    "Add up.",
+    by=[young.at(u), young.at(v - u), joint],
 )
-with proof.suppose(adds_up, "Share v in any way.", any=U) as shares:
-    each = proof.step(
-        ForAll((x, k), U[k] @ x - h(k, x) <= h_star(k, U[k])),
-        "Use the shares.",
-        by=[young.at(k, U[k], x)],
-    )
-    added = proof.step(
-        ForAll(x, v @ x - H(x) <= apart(U)), "Add up.", by=[each.summed(k), shares, low, H, apart]
-    )
-    never_less = proof.step(joint <= apart(U), "Take the supremum.", by=[added, joint])
-any_way = proof.step(
-    ForAll(U, joint <= sharing(U)), "Other slopes count as ∞.", by=[never_less.at(U), sharing]
+weak = proof.step(joint <= shared, "So one half needs no convexity.", by=[any_share, shared])
+
+# The other half is the theorem for K functions, once f and g are set to ∞ outside X.
+mix, s = t * x + (1 - t) * y, th.Variable("s")
+k, V = th.Index("k", 2), th.Variable("V", 2, p)
+cut_off = th.Cases((oo, ~In(z, X)), (f(z), Eq(k, 0)), otherwise=g(z))
+h = proof.let("h", cut_off, "the k-th function, ∞ outside its domain", of=(k, z))
+h_star = proof.let("h_star", Sup(w @ z - h(k, z), z), "the k-th conjugate", of=(k, w))
+H_star = proof.let("H_star", Sup(v @ z - Sum(h(k, z), k), z), "the conjugate of the sum at v")
+domain = proof.step(
+    ForAll((k, z), And(h(k, z) > -oo, Iff(h(k, z) < oo, In(z, X)))), "Both are real on X.", by=[h]
 )
-weak = proof.step(joint <= shared, "So one half needs no convexity.", by=[any_way, shared])
-
-# Inside their domains, the functions are real.
-# Dividing by 1 makes a term real, as a witness must be.
-is_real = ForAll((k, x), Exists(r, Implies(h(k, x) < oo, Eq(h(k, x), r))))
-real = proof.step(is_real, "In its domain a function is real.", by=[low], witness=h(k, x) / 1)
-value, real = proof.obtain("cost", is_real, "Call that value the cost.", by=[real], latex="g")
-cost = value.args[0]
-mix, in_both = t * x + (1 - t) * y, And(strictly_between, h(k, x) < oo, h(k, y) < oo)
-with proof.suppose(in_both, "Take two points of a domain.", any=(k, x, y, t)) as both:
-    height = t * cost(k, x) + (1 - t) * cost(k, y)
-    values = proof.step(
-        And(Eq(h(k, x), cost(k, x)), Eq(h(k, y), cost(k, y))),
-        "Both values are real.",
-        by=[real.at(k, x), real.at(k, y), both],
-    )
-    under = proof.step(
-        h(k, mix) <= height, "So is their chord.", by=[convex.at(k, x, y, t), values, both]
-    )
-    domain = proof.step(h(k, mix) < oo, "So the domain is convex.", by=[under])
-    chord = proof.step(cost(k, mix) <= height, "So is the cost on it.", by=[under, real.at(k, mix)])
-bounds = proof.step(
-    ForAll(x, v @ x - H(x) <= joint), "The conjugate bounds every profit.", by=[joint]
+same = proof.step(H_star <= joint, "Points outside X add no profit.", by=[H_star, h, joint])
+profits = proof.step(
+    ForAll((w, x), And(w @ x - f(x) <= h_star(0, w), w @ x - g(x) <= h_star(1, w))),
+    "A supremum bounds its terms.",
+    by=[h_star, h],
 )
-
-
-def allowed(x: th.Term, Z: th.Term) -> th.Formula:
-    """Each function, moved from x by its own row of Z, stays in its domain."""
-    return ForAll(k, h(k, x + Z[k]) < oo)
-
-
-with proof.suppose(joint < oo, "For the other half, let the left side be finite.") as finite:
-    is_real = Exists(r, Eq(joint, r))
-    named = proof.step(
-        is_real, "It is not −∞.", by=[finite, bounds.at(x0), common, H], witness=joint / 1
+own = proof.step(
+    ForAll(w, And(f_star(w) <= h_star(0, w), g_star(w) <= h_star(1, w))),
+    "Take the supremum.",
+    by=[profits, f_star, g_star],
+)
+with proof.suppose(
+    nothing_missing, "Let X be the domain of both, and U hold every slope."
+) as whole:
+    members = proof.step(is_domain[0], "X is where f is below ω.", by=[whole])
+    chord = proof.step(is_convex(f), "And f is convex.", by=[convex])
+    with proof.suppose(between, "Take two points of a domain.", any=(x, y, t)) as share:
+        under = proof.step(
+            f(mix) <= th.Max(f(x), f(y)),
+            "A chord is below its higher end.",
+            by=[chord.at(x, y, t), share],
+        )
+        closed = proof.step(
+            In(mix, X),
+            "So the domain is convex.",
+            by=[under, members.at(x), members.at(y), members.at(mix)],
+        )
+    chords = proof.step(
+        ForAll((k, z, w, t), Implies(between, below_chord(lambda b: h(k, b), z, w, t))),
+        "Each function is convex.",
+        by=[h, closed, convex],
     )
-    c, named = proof.obtain("c", is_real, "Call it c.", by=[named])
-    regret = proof.let(
-        "regret",
-        c - v @ x + Sum(cost(k, x + Z[k]), k),
-        "how far the profit is below c, if the k-th function is moved from x by the k-th row of Z",
-        of=(x, Z),
-        latex=r"\rho",
-    )
-
-    def fits(x: th.Term, Z: th.Term, r: th.Term) -> th.Formula:
-        return And(allowed(x, Z), regret(x, Z) < r)
-
-    def inside(Z: th.Term, r: th.Term) -> th.Formula:
-        return Exists(x, fits(x, Z, r))
-
-    # The pairs (Z, r) at which some x has a regret below r form a convex set that misses the origin.
-    ends = And(strictly_between, inside(Z, r), inside(Z2, r2))
-    with proof.suppose(
-        ends, "Take two moves, each with a bound on a regret.", any=(Z, r, Z2, r2, t)
-    ) as two:
-        x1, first = proof.obtain("x1", inside(Z, r), "Name the first point.", by=[two])
-        x2, second = proof.obtain("x2", inside(Z2, r2), "And the second.", by=[two])
-        xt, Zt, at_ends = t * x1 + (1 - t) * x2, t * Z + (1 - t) * Z2, (k, x1 + Z[k], x2 + Z2[k], t)
-        stays = proof.step(
-            allowed(xt, Zt),
-            "Their mixture is allowed.",
-            by=[domain.at(*at_ends), first, second, two],
-        )
-        cheaper = proof.step(
-            ForAll(
-                k, cost(k, xt + Zt[k]) <= t * cost(k, x1 + Z[k]) + (1 - t) * cost(k, x2 + Z2[k])
-            ),
-            "It has at most the mixed costs.",
-            by=[chord.at(*at_ends), first, second, two],
-        )
-        lower = proof.step(
-            regret(xt, Zt) <= t * regret(x1, Z) + (1 - t) * regret(x2, Z2),
-            "Add them up.",
-            by=[cheaper.summed(k), regret],
-        )
-        mixed = proof.step(
-            inside(Zt, t * r + (1 - t) * r2),
-            "So such pairs form a convex set.",
-            by=[stays, lower, first, second, two],
-            witness=xt,
-        )
-    still = th.Array(0 * x0, k)
-    some = proof.step(
-        Exists((Z, r), inside(Z, r)),
-        "It is not empty.",
-        by=[common],
-        witness=[still, regret(x0, still) + 1, x0],
-    )
-    with proof.suppose(And(Eq(Z, 0), allowed(x, Z)), "Move nothing.", any=(x, Z)) as unmoved:
-        same = proof.step(
-            ForAll(k, Eq(h(k, x), cost(k, x))), "The values are real.", by=[real.at(k, x), unmoved]
-        )
-        no_gain = proof.step(
-            regret(x, Z) >= 0,
-            "Then no profit is above c.",
-            by=[same.summed(k), bounds.at(x), H, named, regret, unmoved],
-        )
-    A, a, plane = separation(proof, inside, Z, r, by=[mixed, some, no_gain])
-    side = proof.step(
-        ForAll((x, Z, r), Implies(fits(x, Z, r), inner(A, Z) + a * r >= 0)),
-        "The set is on one side.",
-        by=[plane],
-    )
-
-    # The hyperplane is not vertical, since the relative interiors meet.
-    upward = proof.step(
-        a >= 0, "The set has no top.", by=[side.at(x0, still, abs(regret(x0, still)) + 1), common]
-    )
-    with proof.suppose(
-        And(Eq(a, 0), allowed(x, Z)), "If the plane is vertical, take any move.", any=(x, Z)
-    ) as flat:
+    inside = proof.step(In(x0, X), "It holds x₀.", by=[interiors, members])
+    with proof.suppose(In(z, X), "Take a segment to x₀.", any=z) as start:
         reach, reaches = proof.obtain(
             "reach",
-            ForAll(k, goes_on(x + Z[k])),
-            "Each function can go back beyond x₀.",
-            by=[interiors, flat],
+            Exists(t, And(t > 0, In(x0 + t * (x0 - z), X))),
+            "It can go on.",
+            by=[interiors, members, start],
             latex="T",
         )
-        short = Exists(r, And(r > 0, ForAll(k, r <= reach)))
-        least = proof.step(
-            short, "Take the shortest reach.", by=[reaches], witness=th.Inf(reach, k)
-        )
-        tau, least = proof.obtain("tau", short, "Call it τ.", by=[least])
-        back = x0 + tau * (x0 - x), -tau * Z
-        within = proof.step(
-            ForAll((k, s), Implies(And(s > 0, s <= reach), h(k, x0 + s * (x0 - x - Z[k])) < oo)),
+        divides = proof.step(Eq(reach * (1 / reach), 1), "That reach is not 0.", by=[reaches])
+        nearer = closed.at(x0 + reach * (x0 - z), x0, s / reach)
+        longer = proof.step(
+            Exists(t, goes_on(lambda b: In(b, X), z, x0, t)),
             "Any shorter way is allowed.",
-            by=[reaches],
+            by=[nearer, divides, reaches, inside],
+            witness=reach / 2,
         )
-        reversed_ = proof.step(
-            allowed(*back), "So the move can be reversed.", by=[within.at(k, tau), least]
-        )
-        in_plane = proof.step(
-            inner(A, Z) <= 0,
-            "So it lies in the plane.",
-            by=[side.at(*back, regret(*back) + 1), reversed_, least, flat],
-        )
-    with proof.suppose(
-        And(inside(Z, r), Eq(a, 0)), "Take any pair of the set.", any=(Z, r)
-    ) as pair:
-        x3, third = proof.obtain("x3", inside(Z, r), "Name its point.", by=[pair])
-        level = proof.step(
-            inner(A, Z) + a * r <= 0, "It is in the plane.", by=[in_plane.at(x3, Z), third, pair]
-        )
-    tilted = proof.step(a > 0, "But the set does not lie in the plane.", by=[plane, upward, level])
-
-    # Its slopes add up to v.
-    W = proof.let("W", -A / a, "the slopes of the hyperplane")
-    scaled = proof.step(
-        ForAll((x, Z, r), Implies(fits(x, Z, r), inner(W, Z) <= r)),
-        "Divide by a.",
-        by=[side.at(x, Z, r), tilted, W],
+    meet = proof.step(
+        ForAll(k, is_interior(x0, lambda b: h(k, b) < oo, z, t)),
+        "So the relative interiors meet.",
+        by=[inside, longer, domain],
     )
-    below = proof.step(
-        ForAll((x, Z), Implies(allowed(x, Z), inner(W, Z) <= regret(x, Z))),
-        "Let r come down to the regret.",
-        by=[scaled.at(x, Z, (inner(W, Z) + regret(x, Z)) / 2)],
+    is_proper = proof.step(
+        ForAll(k, proper(lambda b: h(k, b), z)), "Both are proper.", by=[inside, domain]
     )
-    gain = proof.let(
-        "gain", W[k] @ x - cost(k, x), "the k-th profit at its slope", of=(k, x), latex=r"\pi"
+    general = proof.lemma(
+        "conjugate-of-sum", "Take K = 2.", by=[is_proper, chords, meet, h_star, H_star], K=2
     )
-    slack = proof.let(
-        "slack", c - Sum(gain(k, x0), k), "what those at x₀ leave of c", latex=r"\delta"
+    splits = And(Eq(v, Sum(V[k], k)), Sum(h_star(k, V[k]), k) <= H_star)
+    W, found = proof.obtain("W", Exists(V, splits), "So some sharing gains nothing.", by=[general])
+    least = proof.step(
+        shared <= f_star(W[0]) + g_star(v - W[0]),
+        "An infimum bounds its terms.",
+        by=[shared, whole],
     )
-    d = proof.let("d", v - Sum(W[k], k), "what the slopes leave of v")
-    capped = proof.step(
-        ForAll(x, d @ x <= slack),
-        "Move every function from x to x₀.",
-        by=[below.at(x, th.Array(x0 - x, k)), common, regret, gain, slack, d],
+    equal = proof.step(
+        Eq(joint, shared), "This is the other half.", by=[least, own, same, found, weak]
     )
-    no_length = proof.step(
-        Norm2(d) <= 0,
-        "A bounded linear function is 0.",
-        by=[capped.at((abs(slack) + 1) / Norm2(d) * d)],
-    )
-    squares = proof.step(ForAll(j, d[j] ** 2 >= 0), "Each entry adds a square.")
-    nothing = proof.step(
-        ForAll(j, Eq(d[j], 0)), "So each is 0.", by=[no_length, squares.one_term(j)]
-    )
-    splits = proof.step(Eq(v, Sum(W[k], k)), "The slopes add up to v.", by=[nothing, d])
-
-    # And their conjugates add up to at most c. The cap keeps each real until that is known.
-    cap = proof.let(
-        "cap",
-        th.Min(h_star(k, W[k]), gain(k, x0) + abs(slack) + 1),
-        "a capped conjugate",
-        at=k,
-        latex=r"\kappa",
-    )
-    at_x0 = proof.step(
-        ForAll(k, Eq(h(k, x0), cost(k, x0))), "At x₀ each is real.", by=[real.at(k, x0), common]
-    )
-    beaten = proof.step(
-        ForAll(k, gain(k, x0) <= h_star(k, W[k])),
-        "Its profit is a term of the supremum.",
-        by=[gain, young.at(k, W[k], x0), at_x0],
-    )
-    floor = proof.step(
-        ForAll(k, gain(k, x0) <= cap[k]), "So that is a floor for κ.", by=[cap, beaten]
-    )
-    under = proof.step(
-        ForAll(k, cap[k] <= h_star(k, W[k])),
-        "The conjugate is a ceiling.",
-        by=[cap, above.at(k, W[k])],
-    )
-    with proof.suppose(s > 0, "Take any tolerance.", any=s) as small:
-        lowest = proof.step(
-            ForAll(
-                k,
-                Implies(ForAll(x, W[k] @ x - h(k, x) <= cap[k] - s), h_star(k, W[k]) <= cap[k] - s),
-            ),
-            "A supremum is the least bound.",
-            by=[h_star],
-        )
-        best, near = proof.obtain(
-            "best",
-            ForAll(k, Exists(x, And(h(k, x) < oo, cap[k] - s <= gain(k, x)))),
-            "So each function has a point that comes that near.",
-            by=[lowest, under, small, real, gain],
-            latex="z",
-        )
-        close = proof.step(ForAll(k, cap[k] - s <= gain(k, best)), "Keep the bounds.", by=[near])
-        nearly = proof.step(
-            Sum(cap[k], k) <= c + K * s,
-            "Move each function there.",
-            by=[below.at(0 * x0, th.Array(best, k)), near, close.summed(k), regret, gain],
-        )
-    total = proof.step(
-        Sum(cap[k], k) <= c,
-        "The tolerance was arbitrary.",
-        by=[nearly.at((Sum(cap[k], k) - c) / (2 * K))],
-    )
-    room = proof.step(
-        ForAll(k, cap[k] <= gain(k, x0) + slack),
-        "So each is within δ of its floor.",
-        by=[floor.one_term(k), total, slack],
-    )
-    uncapped = proof.step(ForAll(k, h_star(k, W[k]) <= cap[k]), "So no cap binds.", by=[room, cap])
-    enough = proof.step(
-        apart(W) <= joint, "Add them up.", by=[uncapped.summed(k), total, named, apart]
-    )
-    found = proof.step(
-        attained, "These slopes gain nothing.", by=[splits, enough, sharing], witness=W
-    )
-evenly = proof.step(
-    Implies(Eq(joint, oo), attained),
-    "If it is ∞, equal shares will do.",
-    witness=th.Array(v / K, k),
-)
-always = proof.step(attained, "So some sharing gains nothing.", by=[found, evenly])
-U0, chosen = proof.obtain("U0", attained, "Name it.", by=[always])
-least = proof.step(ForAll(U, shared <= sharing(U)), "An infimum bounds its terms.", by=[shared])
-equal = proof.step(Eq(joint, shared), "This is the other half.", by=[least.at(U0), chosen, weak])
-proof.qed("These are the three parts.", by=[weak, equal, always])
+proof.qed("These are the two parts.", by=[weak, equal])
 
 
 # Evidence
-def world(functions: Sequence[Any], v: ArrayLike, points: ArrayLike, shares: ArrayLike) -> th.World:
-    """The suprema run over these points, and the infimum over these slopes for all but the last."""
-    shares = np.reshape(shares, (-1, len(functions) - 1, len(v)))
-    slopes = np.concatenate([shares, v - shares.sum(axis=1, keepdims=True)], axis=1)
+def world(f: Any, g: Any, v: ArrayLike, points: ArrayLike, slopes: ArrayLike) -> th.World:
+    """The functions are cut off outside a wide box, and the extrema run over the listed values."""
+
+    def in_box(b: np.ndarray) -> np.ndarray:
+        return np.all(np.abs(b) < 100, axis=-1)
+
+    def cut_off(h: Any) -> Callable[..., Any]:
+        return lambda b: np.where(in_box(b), h(b), 10**9)
+
+    listed = {"x": points, "y": points, "u": slopes, "w": points, "t": [1 / 4]}
+    sets = {"X": in_box, "U": lambda u: np.full(u.shape[:-1], True)}
     return th.World(
-        **{"K": len(functions), "p": len(v), "v": v, "x0": np.zeros(len(v)), "U": slopes},
-        **{"x": points, "y": np.asarray(points)[::3], "t": [1 / 4], "s": [1 / 4]},
-        h=lambda k, b: np.choose(k, [function(b) for function in functions]),
+        p=len(v),
+        f=cut_off(f),
+        g=cut_off(g),
+        v=v,
+        x0=np.zeros(len(v)),
+        infinity=10**9,
+        **sets,
+        **listed,
     )
 
 
@@ -381,7 +199,7 @@ def meeting(f: Penalty, g: Penalty, start: ArrayLike, gradient: Callable[..., An
     point = f.prox(start, 1)
     slope = start - point
     v = slope + gradient(point)
-    tried = world([f, g], v, np.vstack([point, neighbours(point, 1 / 2)]), [slope, v / 2])
+    tried = world(f, g, v, np.vstack([point, neighbours(point, 1 / 2)]), [slope, v / 2])
     return tried.replace(
         joint=(f + g).conjugate(v), shared=f.conjugate(slope) + g.conjugate(v - slope)
     )
@@ -424,85 +242,39 @@ for penalty, name in [
         )
 
 GRID = np.array([-64, -2, -1, 0, 1, 2, 64])[:, None]
-claim.exact(
-    "Three functions at v = 5: |x|, x², and one that is 0 on [−1, 1] and ∞ outside.",
-    lambda: world(
-        [L1(), Ridge(), lambda b: np.where(abs(b[..., 0]) <= 1, 0, np.inf)],
-        [5],
-        GRID,
-        [[0, 5], [1, 2], [1, 4]],
-    ),
-)
-
-
-def touching() -> th.World:
-    """At a negative slope the second profit only nears 0, so one point is 0 but for rounding."""
-    functions = [
-        lambda b: np.where(b[..., 0] == 0, 0, np.inf),
-        lambda b: np.where(b[..., 0] < 0, np.inf, b[..., 0] == 0),
-    ]
-    return world(functions, [0], [*GRID, [2.0**-50]], GRID).replace(shared=0)
-
-
 claim.counterexample(
     convex,
     "L0 + x² at v = 2 gives 0 against 1: the conjugate of L0 is finite only at 0.",
-    lambda: world([pen.L0(), Ridge()], [2], GRID, GRID),
+    lambda: world(pen.L0(), Ridge(), [2], GRID, GRID),
 )
-claim.counterexample(
-    interiors,
-    "One function is 0 at 0 and ∞ elsewhere. The other is ∞ below 0, 1 at 0 and 0 above. At v = 0 "
-    "that gives −1 against 0: only a vertical line supports the second at 0.",
-    touching,
-)
-claim.near_miss(Eq(joint, apart(th.Array(v, k))), "The conjugates add up.", net)
-claim.near_miss(Eq(joint, apart(th.Array(v / K, k))), "Equal shares will do.", net)
+claim.near_miss(Eq(joint, f_star(v) + g_star(v)), "The conjugates add up.", net)
+claim.near_miss(Eq(joint, f_star(v / 2) + g_star(v / 2)), "Equal shares will do.", net)
 
-# Remarks. That counterexample tries only some slopes. The first remark covers the rest.
-gap = claim.remark(
-    "touching",
-    "Where the domains only touch, no slope closes the gap: at each, a function that is 0 above 0 "
-    "has a profit that is as near to 0 as you like, or higher.",
-    assumes=[],
-)
-near_zero = gap.define(
-    "near_zero",
-    s / (abs(r) + 1),
-    "a point for the slope r and the tolerance s",
-    of=(r, s),
-    latex="x",
-)
-gap.conclude(ForAll((r, s), Implies(s > 0, And(near_zero(r, s) > 0, r * near_zero(r, s) > -s))))
-gap.proof().qed("The steeper the slope, the nearer to 0 the point.", by=[near_zero])
-gap.example("The slopes −3, 0 and 1, within 1/2.", lambda: th.World(r=[-3, 0, 1], s=[1 / 2]))
-
+# Remark
 ball = claim.remark(
     "norm",
     "The conjugate of a norm is finite only at slopes that never rise above the norm.",
     assumes=[],
 )
 b = th.Variable("b", p, about="any point")
-f = th.Function("f", fixed=True, about="a function")
-f_star = th.Real("c", fixed=True, extended=True, about="its conjugate at v")
+c = th.Real("c", fixed=True, extended=True, about="its conjugate at v")
 scales = ball.assume(
     "homogeneous",
     ForAll((b, t), Implies(t > 0, Eq(f(t * b), t * f(b)))),
     "The function grows in proportion along each ray.",
 )
-bound = ball.assume(
-    "bound", ForAll(b, v @ b - f(b) <= f_star), "The conjugate bounds every profit."
-)
-ball.conclude(Implies(f_star < oo, ForAll(b, v @ b <= f(b))))
+bound = ball.assume("bound", ForAll(b, v @ b - f(b) <= c), "The conjugate bounds every profit.")
+ball.conclude(Implies(c < infinity, ForAll(b, v @ b <= f(b))))
 
 proof = ball.proof()
 ray = proof.step(
-    ForAll((b, t), Implies(t > 0, t * (v @ b - f(b)) <= f_star)),
+    ForAll((b, t), Implies(t > 0, t * (v @ b - f(b)) <= c)),
     "Along a ray, the profit grows in proportion.",
     by=[bound.at(t * b), scales],
 )
 proof.qed(
     "So a positive profit would pass any finite bound.",
-    by=[ray.at(b, (abs(f_star) + 1) / (v @ b - f(b)))],
+    by=[ray.at(b, (abs(c) + 1) / (v @ b - f(b)))],
 )
 
 
@@ -510,9 +282,8 @@ def sloped(f: Penalty, start: ArrayLike, stretch: float = 1) -> th.World:
     """Stretches a slope on the edge of the conjugate's domain. Far points test the bound."""
     point = f.prox(start, 1)
     v = stretch * (start - point)
-    return th.World(p=len(v), f=f, v=v, c=f.conjugate(v), b=[0 * v, point], t=[1 / 2, 3]).within(
-        1e-6
-    )
+    tried = th.World(p=len(v), f=f, v=v, c=f.conjugate(v), b=[0 * v, point], t=[1 / 2, 3])
+    return tried.replace(infinity=np.inf).within(1e-6)
 
 
 ball.example("At the slope 1, the conjugate of |x| is still 0.", sloped, f=L1(), start=[3])
@@ -529,7 +300,7 @@ ball.counterexample(
 ball.counterexample(
     bound, "Take 0 for the conjugate of |x| at 2.", lambda: sloped(L1(), [3], 2).replace(c=0)
 )
-ball.near_miss(f_star < oo, "It is finite everywhere.", sloped, f=L1(), start=[3], stretch=2)
+ball.near_miss(c < infinity, "It is finite everywhere.", sloped, f=L1(), start=[3], stretch=2)
 
 
 @claim.figure(
