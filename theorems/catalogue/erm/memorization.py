@@ -161,16 +161,13 @@ atomless = no_repeat.assume(
 )
 no_repeat.conclude(continuous.formula)
 proof = no_repeat.proof()
-with proof.suppose(None, "Take any training input.", any=j):
-    apart = proof.step(
-        th.Independent(X[j], X_new), "The fresh one is independent of it.", by=[fresh]
-    )
-    missed = proof.step(
-        Eq(P(Eq(X[j], X_new)), 0),
-        "So it may be held fixed, and is then a single value.",
-        by=[atomless.given(value, X[j], independent_of=X_new), apart],
-    )
-proof.qed("That holds for each of them.", by=[missed])
+apart = proof.step(
+    ForAll(j, th.Independent(X[j], X_new)),
+    "The fresh input is independent of each training input.",
+    by=[fresh],
+)
+held = atomless.given(value, X[j], independent_of=X_new)
+proof.qed("So that one may be held fixed, and is then a single value.", by=[held, apart])
 
 
 def gaussian_input(repeated: bool = False) -> th.World:

@@ -72,11 +72,10 @@ gamma = proof.let("gamma", Inf(margin(w, b), i), "a hyperplane's least margin", 
 least = gamma(w, b)
 with proof.suppose(separates(w, b), "Take a separating hyperplane.", any=(w, b)) as separating:
     positive = proof.step(least > 0, "Its least margin is positive.", by=[gamma, separating])
-    lowest = proof.step(ForAll(i, least <= margin(w, b)), "No margin is smaller.", by=[gamma])
     scaled = proof.step(
         ForAll(i, margin(w / least, b / least) >= 1),
         "Divide the hyperplane by it: every margin is then at least 1.",
-        by=[lowest, positive],
+        by=[gamma, positive],
     )
     free = proof.step(
         ForAll(i, Eq(hinge(margin(w / least, b / least)), 0)),

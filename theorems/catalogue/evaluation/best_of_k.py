@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 import impl
 import theorems as th
-from theorems import E, Eq, ForAll, Indicator, Min, Or, P, Sum
-from theorems.theory.convexity import is_share
+from theorems import E, Eq, ForAll, Indicator, P, Sum
 from theorems.theory.validation import binary
 
 ORDER = 30
@@ -62,55 +61,41 @@ with proof.suppose(None, "Take any level.", any=t):
     product = proof.use(
         th.law("independent-product", x=below), "Independent chances multiply.", by=[independent]
     )
-    either = proof.step(Eq(Indicator(A < t), 1 - Indicator(A >= t)), "A is below t, or it is not.")
     each = proof.step(
         ForAll(k, Eq(P(a[k] < t), P(A < t), 1 - q(t))),
         "Each classifier stays below t with the same probability.",
-        by=[one_law, either.expected(), q],
+        by=[one_law, q],
     )
     power = proof.step(Eq(E(all_below), (1 - q(t)) ** K), "So K times over.", by=[product, each])
     chance = proof.step(reaches, "Take expectations.", by=[event.expected(), power, Q])
 
-right, r = Indicator(Eq(C[k, i], 1)), th.Index("r", m + 1)
-marks = proof.step(ForAll((k, i), Eq(C[k, i], right)), "An answer is an indicator.", by=[marked])
-count = proof.step(
-    ForAll(k, Eq(a[k], Sum(right, i) / m)), "So m·a counts the right ones.", by=[a, marks.summed(i)]
+winner, wins = proof.obtain(
+    "winner", th.Exists(k, Eq(best, a[k])), "Name the best classifier.", by=[best]
 )
-at_least_zero = proof.step(ForAll((k, i), right >= 0), "No point counts less than 0.")
-at_most_one = proof.step(ForAll((k, i), right <= 1), "Nor more than 1.")
+right, counting = Indicator(Eq(C[winner, j], 1)), th.law("counting", n=m)
+count = Sum(right, j)
+marks = proof.step(ForAll(j, Eq(C[winner, j], right)), "An answer is an indicator.", by=[marked])
 share = proof.step(
-    is_share(best),
-    "So each accuracy is a share.",
-    by=[best, count, at_least_zero.summed(i), at_most_one.summed(i)],
-)
-whole = proof.step(
-    ForAll((k, i), Or(m * a[k] <= i, m * a[k] >= i + 1)), "A count is a whole number.", by=[count]
-)
-no_gap = proof.step(
-    ForAll(i, Or(m * best <= i, m * best >= i + 1)), "So is the best count.", by=[whole, best]
+    Eq(best, count / m), "So m·a counts the right ones.", by=[wins, a, marks.summed(j)]
 )
 up_to = proof.step(
-    ForAll((i, j), Eq(Indicator(j <= i), Indicator(j < i + 1))), "Positions are whole numbers too."
-)
-capped = proof.let("c", Min(r, m * best), "the best count, capped at r", at=r)
-ends = proof.step(
-    Eq(capped[m] - capped[0], m * best), "The cap m takes nothing, and 0 all.", by=[capped, share]
+    ForAll((i, j), Eq(Indicator(j <= i), Indicator(j < i + 1))), "Positions are whole numbers."
 )
 with proof.suppose(None, "Take any of the levels.", any=i):
     height = proof.step(
         Eq(level[i], (i + 1) / m),
         "Count the positions up to it.",
-        by=[level, up_to.summed(j), th.law("counting", n=m).at(i + 1)],
+        by=[level, up_to.summed(j), counting.at(i + 1)],
     )
     rise = proof.step(
-        Eq(Indicator(best >= level[i]), capped[i + 1] - capped[i]),
-        "Raising the cap to it gains 1 if it is reached, and else nothing.",
-        by=[height, no_gap, capped],
+        Eq(Indicator(best >= level[i]), Indicator(i < count)),
+        "The best reaches it exactly if the count exceeds its position.",
+        by=[height, share],
     )
 layers = proof.step(
     Eq(best, th.Mean(Indicator(best >= level[i]), i)),
-    "The gains add up to the count: it is the number of levels that it reaches.",
-    by=[rise.summed(i), th.law("telescoping", z=capped), ends],
+    "So the count is the number of levels that it reaches.",
+    by=[rise.summed(i), counting.at(count), share],
 )
 average = proof.step(
     by_levels, "Take expectations, level by level.", by=[layers.expected(), mean, Q]

@@ -94,7 +94,7 @@ isotropic = proof.use(
     mean_projection(proof, X, X_plus), "That applies here.", by=[gaussian, shortest, P]
 )
 wishart = proof.use(mean_gain(proof, X, X_plus), "So does that.", by=[gaussian, shortest, P])
-facts = [parts, isotropic, wishart, P, gain, curve]
+facts: list[Any] = [parts, isotropic, wishart, P, gain, curve]
 with proof.suppose(p <= n - 2, "With few features, the inputs span all of β.") as tall:
     before = proof.step(Eq(excess, curve(p)), "Only the noise remains.", by=[tall, *facts])
 with proof.suppose(p >= n + 2, "With many, they span the share n/p of it on average.") as wide:
