@@ -1,5 +1,8 @@
 """Each law that is a formula survives the refuter, or quadrature where no finite world meets it."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 import sympy
@@ -12,11 +15,12 @@ from theorems.evidence.evaluate import Evaluator
 from theorems.evidence.mean import generator
 from theorems.evidence.refuter.search import bare_subject, search
 from theorems.kernel.axioms import AXIOMS
-from theorems.kernel.calculus import Derivative
+from theorems.kernel.laws import CITABLE
 from theorems.language import operators as ops
 from theorems.language.statements import Assumption, Statement
-from theorems.language.substitution import conjuncts
-from theorems.language.symbols import free_symbols
+from theorems.language.substitution import conjuncts, walk
+from theorems.language.terms import Symbol
+from theorems.support.errors import StatementError
 
 LAWS = {law.name: law for law in AXIOMS}
 half, third = sympy.S.Half, sympy.Rational(1, 3)
@@ -92,29 +96,79 @@ def test_no_gaussian_law_goes_untested():
     assert {name for name in LAWS if name.startswith("gaussian")} == {*GAUSSIAN, "gaussian-shift"}
 
 
-x = th.Real("x", fixed=True)
+def test_each_formula_is_the_one_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs" / "kernel.md").read_text("utf-8")
+    rows = dict(re.findall(r"^\| `(.*?)` \| (.*) \|$", manual.replace("∣", "|"), re.M))
+    assert {name: " ".join(law.says.split()) for name, law in LAWS.items()}.items() <= rows.items()
+
+
+def test_the_declarations_that_the_formulas_do_not_show():
+    nodes = (node for law in AXIOMS for node, _ in walk(law.formula))
+    declared = {True: set(), False: set()}
+    for s in (node for node in nodes if isinstance(node, Symbol)):
+        sizes = f"[{','.join(map(str, s.shape))}]" * bool(s.shape) + f"<{s.below}" * bool(s.below)
+        declared[s.fixed].add(s.name + sizes.replace(" ", ""))
+    assert (
+        " ".join(sorted(declared[True]))
+        == "L[p,n] S[n,n] a a[n] b[n] b[p] c c[p] g i<n j<n k<n+1 m m2 m[n] n p u v v2 v[n] w"
+    )
+    assert (
+        " ".join(sorted(declared[False]))
+        == "A[n,n] B[n,n] C D[n,p] M M[n] V X Y order[n]<n x[n] y[n] z[n+1]"
+    )
+
+
+n, p = th.Size("n"), th.Size("p")
+X, Y, Z, a = *map(th.Real, "XYZ"), th.Real("a", fixed=True)
+S, M, i = th.Vector("S", p + 2), th.Matrix("M", p, n + 1), th.Index("i", p + 1)
+zero, one = map(th.from_sympy, (sympy.S.Zero, sympy.S.One))
 
 
 @pytest.mark.parametrize(
-    "term",
+    ("name", "values", "expected"),
     [
-        x**3 / (1 + x**2),
-        th.Exp(-x) * th.Log(x),
-        th.Sqrt(x) - abs(x - 2),
-        x**x,
-        2**x - x**-2,
-        th.NormalCDF(2 * x),
+        ("telescoping", {"z": S}, "Σ_i (S[i + 1] − S[i]) = S[p + 1] − S[0]"),
+        ("ranks", {"D": M}, "rank (Mᵀ M) = rank (Mᵀ) = rank M and rank M ≤ p and rank M ≤ n + 1"),
+        (
+            "regrouping",
+            {"X": S, "Y": Y, "C": M},
+            "(S, Y) is independent of (M) and (S) is independent of Y ⟹ (S) is independent of (Y, M)",
+        ),
+        (
+            "gaussian-moments",
+            {"X": X, "m": Y, "v": Z},
+            "Y fixed and Z fixed and X ~ N(Y, Z) ⟹ E[X] = Y and Var(X) = Z and Z ≥ 0",
+        ),
+        (
+            "gaussian-entries",
+            {"x": S, "m": S, "v": 0 * S},
+            "S fixed and 0 S fixed ⟹ (S ~ N(S, (((0 S)[i] δ[i,j] over j) over i)) ⟺ the entries of S "
+            "are independent and (S[i] ~ N(S[i], (0 S)[i]) for all i))",
+        ),
+        (
+            "gaussian-shift",
+            {"X": X, "m": zero, "v": one, "c": a, "g": lambda z: z * Y},
+            "Y fixed and X ~ N(0, 1) and 1 > 0 ⟹ E[(X + a) Y] = E[X Y exp((a (X − 0) − a²/2)/1)]",
+        ),
     ],
-    ids=str,
 )
-def test_the_rules_of_differentiation(term):
-    def at(formula, value):
-        return float(Evaluator(th.World(x=value), ()).term(formula)[0])
+def test_an_instance_reads_its_sizes_and_asks_for_what_must_be_fixed(name, values, expected):
+    assert " ".join(str(LAWS[name].instance(values)).split()) == expected
 
-    derivative = Derivative(x)
-    slope = derivative(term)
-    assert at(slope, 0.75) == pytest.approx(
-        (at(term, 0.750001) - at(term, 0.749999)) / 2e-6, rel=1e-6
-    )
-    assert derivative.conditions or term.op is ops.NORMAL_CDF
-    assert free_symbols(slope) == {x}
+
+@pytest.mark.parametrize(
+    ("name", "values", "message"),
+    [
+        ("telescoping", {"z": th.Vector("z", n)}, "kind and shape"),
+        ("inverse", {"A": M}, "kind and shape"),
+        ("exp-of-total", {"x": X, "n": n}, "kind and shape"),
+        ("gaussian-moments", {"X": S, "m": a, "v": a}, "kind and shape"),
+        ("supremum", {"of": X}, "takes of=, bound=$"),
+        ("supremum", {"of": X, "bound": a, "a": a}, "takes of=, bound=$"),
+        ("supremum", {"of": X, "bound": a}, "takes a Sup or an Inf"),
+        ("supremum", {"of": th.Sup(X, i), "bound": th.oo}, "a real bound"),
+    ],
+)
+def test_an_instance_refuses(name, values, message):
+    with pytest.raises(StatementError, match=message):
+        CITABLE[name].instance(values)

@@ -209,3 +209,81 @@ def test_a_condition_on_the_variable_passes_to_what_takes_its_place():
     guarded = rules.given(ForAll(u, Implies(u > 0, E(u * Y) > 0)), u, X, Y)
     assert "P(X > 0) = 1" in str(guarded)
     assert "P(X ∈ F) = 1" in str(rules.given(ForAll(f, E(f * Y) > 0), f, X, Y))
+
+
+big, M = th.Real("big", extended=True), th.Matrix("M", n, p)
+
+
+@pytest.mark.parametrize(
+    ("rule", "arguments", "expected"),
+    [
+        (rules.at, (ForAll((f, u, f), g(f, u) > 0), [a, X, b]), "a ∈ F and b ∈ F ⟹ g(b, X) > 0"),
+        (
+            rules.expected,
+            (ForAll(u, Implies(u > 0, Implies(Z > Y, Eq(X, u, 0)))),),
+            "Y fixed and Z fixed and u > 0 and Z > Y ⟹ E[X] = E[u] = 0 for all u",
+        ),
+        (
+            rules.expected,
+            (th.Max(big, 1) >= X,),
+            "P(max(big, 1) < ∞, max(big, 1) > −∞) = 1 ⟹ E[max(big, 1)] ≥ E[X]",
+        ),
+        (rules.expected, (X >= -1,), "E[X] ≥ E[−1]"),
+        (
+            rules.expected,
+            (Implies(g(X) > Z, Y <= 1), (X, S)),
+            "Z fixed and g(X) > Z ⟹ E[Y | X, S] ≤ E[1 | X, S]",
+        ),
+        (
+            rules.expected,
+            (ForAll((u, i), Y <= u), S[i] * t),
+            "E[Y | S[i] t] ≤ E[u | S[i] t] for all u, i",
+        ),
+        (
+            rules.summed,
+            (ForAll((u, i, k), Implies(u > k, Implies(i > 0, M[i, k] > 0))), i),
+            "u > k and (i > 0 for all i) ⟹ Σ_i M[i,k] > 0 for all u, k",
+        ),
+        (rules.summed, (ForAll(i, big <= S[i]), i), "Σ_i big ≤ Σ_i S[i]"),
+        (rules.summed, (ForAll(i, Eq(S[i], big)), i), "Σ_i S[i] = Σ_i big"),
+        (
+            rules.one_term,
+            (ForAll((i, k), M[i, k] <= a), i),
+            "a − M[i,k] ≤ Σ_i (a − M[i,k]) for all k, i",
+        ),
+        (rules.one_term, (ForAll(i, S[i] > a), i), "S[i] − a ≤ Σ_i (S[i] − a) for all i"),
+        (
+            rules.given,
+            (ForAll((t, u), Implies(t > 0, P(Y > u) < t * u)), u, X, (Y, Z)),
+            "X is independent of (Y, Z) and t > 0 ⟹ E[1[Y > X]] < E[t X] for all t",
+        ),
+        (
+            rules.given,
+            (ForAll(u, Eq(E(u * Y), u * E(Y), Z)), u, X, Y),
+            "X is independent of Y and Z fixed ⟹ E[X Y] = E[X E[Y]] = E[Z]",
+        ),
+    ],
+)
+def test_what_a_rule_gives(rule, arguments, expected):
+    assert " ".join(str(rule(*arguments)).split()) == expected
+
+
+@pytest.mark.parametrize(
+    ("rule", "arguments", "message"),
+    [
+        (rules.expected, (ForAll(u, Y <= u), (Z, u * X)), "mentions a variable"),
+        (rules.expected, (big <= X, Y), "may be infinite"),
+        (rules.summed, (ForAll(i, S[i] < big), i), "may be infinite"),
+        (rules.summed, (ForAll(i, big > S[i]), i), "may be infinite"),
+        (rules.one_term, (ForAll(i, S[i] <= big), i), "may be infinite"),
+        (rules.one_term, (ForAll(i, 0 <= S), i), "inequality of numbers"),
+        (rules.given, (ForAll(u, E(u * Y) <= big), u, X, Y), "may be infinite"),
+        (rules.given, (fair, u, big, Y), "may be infinite"),
+        (rules.given, (ForAll(u, E(Y * E(u * Y)) <= 1), u, X, Y), "Each side must be one E"),
+        (rules.given, (ForAll(u, th.Var(u * Y) <= 1), u, X, Y), "Each side must be one E"),
+        (rules.given, (ForAll(u, Implies(E(u * Y) > 0, u > 0)), u, X, Y), "under an expectation"),
+    ],
+)
+def test_a_rule_refuses_infinite_values_and_hidden_variables(rule, arguments, message):
+    with pytest.raises(StatementError, match=message):
+        rule(*arguments)

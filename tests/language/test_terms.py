@@ -1,5 +1,6 @@
 """Declarations, substitution, and what the kernel reads off a term without any proof."""
 
+import pickle
 from fractions import Fraction
 
 import pytest
@@ -7,10 +8,12 @@ import pytest
 import theorems as th
 from theorems import Array, Eq, Fixed, ForAll
 from theorems.kernel.schemas import is_nonnegative, is_positive
+from theorems.language import operators as ops
+from theorems.language import terms
 from theorems.language.statements import as_definition
 from theorems.language.substitution import Lambda, substitute
 from theorems.language.symbols import free_symbols
-from theorems.language.terms import as_term
+from theorems.language.terms import Symbol, as_term
 from theorems.support.errors import StatementError
 
 n, p = th.Size("n"), th.Size("p")
@@ -97,3 +100,96 @@ def test_a_symbol_keeps_its_own_description():
     for words in ("nodes", "coefficients"):
         term = th.Norm2(th.Vector("w", th.Size("m", about=words)))
         assert {symbol.about for symbol in free_symbols(term)} == {"", words}
+
+
+DECLARED = [
+    (th.Real("x"), {}),
+    (th.Real("y"), {"name": "y"}),
+    (th.Real("x", extended=True), {"extended": True}),
+    (th.Real("x", computed="a run"), {"computed": "a run"}),
+    (th.Real("x", below=1 + n), {"below": n + 1}),
+    (th.Vector("x", 1 + n), {"shape": (n + 1,)}),
+    (th.Function("x", n, p), {"role": "function", "shape": (n, p)}),
+    (th.Size("x"), {"role": "size", "fixed": True}),
+    (th.Set("x"), {"role": "set", "fixed": True}),
+    (th.Index("x", n), {"fixed": True, "below": n}),
+    (th.Variable("x"), {"fixed": True}),
+    (th.Variable("x", n, over=th.Set("F")), {"fixed": True, "shape": (n,), "over": th.Set("F")}),
+]
+
+
+@pytest.mark.parametrize(("symbol", "declaration"), DECLARED)
+def test_a_symbol_is_its_declaration(symbol, declaration):
+    assert symbol == Symbol(**{"name": "x"} | declaration)
+    assert [other for other, _ in DECLARED if other == symbol] == [symbol]
+    described = symbol.changed(latex="ξ", about="Words.")
+    copy = pickle.loads(pickle.dumps(described))
+    assert (copy, copy.latex, copy.about) == (symbol, "ξ", "Words.")
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: th.Vector("x", n, extended=True), "can be extended"),
+        (lambda: th.Real("x", below=n, extended=True), "can be extended"),
+        (lambda: th.Real("x", computed=True), "takes a text"),
+        (lambda: th.Real("x.0"), "identifier"),
+        (lambda: th.Real(1), "identifier"),
+        (lambda: th.Index("i", n - 1), "not a Size"),
+        (lambda: th.Matrix("M", n, a), "not a Size"),
+        (lambda: th.Variable("f", over=n), "takes a Set"),
+        (lambda: th.Variable("f", over=a), "takes a Set"),
+        (lambda: th.Variable("f", over=g), "takes a Set"),
+        (lambda: th.And(a), r"got a\.$"),
+        (lambda: a**1e9, "no floats"),
+        (lambda: a**-1e10, "no floats"),
+        (lambda: a ** (1 / 10_001), "no floats"),
+        (lambda: a.func, "cannot take 'a' apart"),
+    ],
+)
+def test_a_bad_declaration_or_argument(build, message):
+    with pytest.raises(StatementError, match=message):
+        build()
+
+
+def test_nodes_are_equal_only_if_they_are_written_alike():
+    # In CPython, −1 and −2 have one hash.
+    nodes = [a, X, a + X, X + a, a - X, a > X, a >= X, a + -1, a + -2, *map(as_term, (-1, -2))]
+    copies = pickle.loads(pickle.dumps(nodes))
+    for place, node in enumerate(nodes):
+        assert [k for k, copy in enumerate(copies) if copy == node] == [place]
+    assert as_term(1) != 1 and a != "a"
+
+
+@pytest.mark.parametrize(
+    ("node", "op", "args"),
+    [
+        (2 / a, ops.DIV, (2, a)),
+        (2 - a, ops.SUB, (2, a)),
+        (a**0.25, ops.POW, (a, Fraction(1, 4))),
+        (a**1.5, ops.POW, (a, Fraction(3, 2))),
+        (a**1e-4, ops.POW, (a, Fraction(1, 10_000))),
+        (a**999_999_999.0, ops.POW, (a, 999_999_999)),
+        (th.Mean(v[i], i), ops.MUL, (1 / n, th.Sum(v[i], i))),
+        (th.Sum(A[i, k], i, k), ops.SUM, (i, th.Sum(A[i, k], k))),
+        (th.Min(a, X, 1), ops.MIN, (th.Min(a, X), 1)),
+        ((a > 0) | (X > 0), ops.OR, (a > 0, X > 0)),
+        (th.And(), ops.AND, ()),
+        (th.And(a > 0), ops.GT, (a, 0)),
+        (th.SameLaw((a, X), [X, a]).args[1], ops.TOGETHER, (X, a)),
+        (th.E(a, given=[th.E(a, given=(X, v)).args[1], a]).args[1], ops.TOGETHER, (X, v, a)),
+    ],
+)
+def test_what_a_word_builds(node, op, args):
+    assert node.unpacked == (op, *(x if isinstance(x, terms.Node) else as_term(x) for x in args))
+
+
+def test_the_limits_on_a_formula():
+    deep = a
+    for _ in range(399):
+        deep = -deep
+    assert str(deep).count("−") == 399
+    wide = g(*[g(*[a] * 98)] * 199, *[a] * 98)
+    for too_large in (lambda: -deep, lambda: -wide):
+        with pytest.raises(StatementError, match="20,000 parts, nested 400 deep"):
+            too_large()

@@ -1,0 +1,418 @@
+"""The normal form of each operator, written back as a term, which must have the same value."""
+
+import itertools
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import theorems as th
+from theorems import And, Array, Cases, E, Eq, Exists, ForAll, Indicator, Or, P, Product, Sum, Sup
+from theorems.evidence.evaluate import Evaluator
+from theorems.kernel import algebra, normal
+from theorems.kernel.normal import ONE, ZERO, Head, call, number
+from theorems.kernel.translate import Translator
+from theorems.kernel.written import Writer
+from theorems.language.substitution import substitute
+from theorems.language.symbols import free_symbols
+from theorems.support.errors import StatementError
+
+n, p, F = th.Size("n"), th.Size("p"), th.Set("F")
+i, j, k, m = th.Index("i", n), th.Index("j", n), th.Index("k", p), th.Index("m", 3)
+u, f, x = th.Variable("u"), th.Variable("f", over=F), th.Variable("x", n)
+a, b, X, Y, Z = th.Real("a", fixed=True), th.Real("b", fixed=True), *map(th.Real, "XYZ")
+J, S, v = th.Real("J", below=n), th.Vector("S", n), th.Vector("v", n, fixed=True)
+A, B = th.Matrix("A", n, n, fixed=True), th.Matrix("B", n, p, fixed=True)
+g, h, big = th.Function("g", fixed=True), th.Function("h", n), th.Real("big", extended=True)
+zero, mean = a - a, E(Y, given=X)
+WORLD = th.World(
+    [Fraction(weight, 10) for weight in (1, 2, 3, 4)],
+    **{"n": 3, "p": 2, "a": 3, "b": -2, "v": [2, -1, 5], "B": [[1, 2], [0, -3], [4, 1]]},
+    **{"X": [1, 1, 1, -2], "Y": [2, -1, 0, 3], "Z": [1, 4, 4, 1], "J": [0, 2, 1, 2]},
+    A=[[1, 2, 0], [-1, 3, 1], [2, 0, 5]],
+    S=[[1, 0, 2], [-1, 3, 1], [2, 2, 0], [0, -4, 1]],
+    F=[-1, 2],
+    g=lambda *values: sum((place + 2) * value**2 + value for place, value in enumerate(values)),
+)
+
+VALUES = [
+    # Arithmetic
+    ((2 * a - 3 * b) * (a + b) - 5, "2 a² − a b − 3 b² − 5"),
+    (-a / 2 - Fraction(3, 4) * b + 1, "1 − a/2 − 3 b/4"),
+    (3 / (2 * a * b**2), "3/(2 a b²)"),
+    (a / (2 * a + 6 * b), "a/(6 (a/3 + b))"),
+    (1 / (-a - b), "−1/(a + b)"),
+    (1 / (3 / a), "a/3"),
+    (a / a, "a/a"),
+    (a * n**2 / n**3, "a/n"),
+    (p / n, "p/n"),
+    (a**0 + a**1 + b**-3, "a + 1/b³ + 1"),
+    (a ** Fraction(3, 2) + a**-25 + (zero + 1) ** b, "a^(−25) + a^(3/2) + 1"),
+    (b ** (n + 2), "b² b^n"),
+    (b ** (2 * n + 1), "b b^(2 n)"),
+    (b ** (n - 1) + b ** (n + 24), "b^(n − 1) + b^(n + 24)"),
+    (
+        a ** (n + Fraction(3, 2)) + a ** (2 - n) + a ** (b + 2),
+        "a^(2 − n) + a^(b + 2) + a^(n + 3/2)",
+    ),
+    (abs(-3 * a + 6 * b) + abs(zero - 2) + abs(zero + 5), "6 |b − a/2| + 7"),
+    (X * abs(b) ** 3 * abs(a), "|a| |b| X b²"),
+    (th.Max(a, 3 * b), "3 |b − a/3|/2 + a/2 + 3 b/2"),
+    (th.Min(a, 3 * b), "a/2 + 3 b/2 − 3 |b − a/3|/2"),
+    (th.Exp(zero) + 2 * th.Sqrt(zero + 1) + th.Log(zero + 1) + th.Sqrt(zero), "3"),
+    (
+        th.Exp(1) + th.Sqrt(2) + th.Log(2) + th.NormalCDF(1) + th.NormalCDF(zero) + th.pi,
+        "exp(1) + log 2 + Φ(1) + π + √(2) + 1/2",
+    ),
+    (
+        th.Log(th.Exp(b)) + th.Log(2 * th.Exp(b)) + th.Log(abs(b)) + th.Log(th.Sqrt(a)),
+        "b + log |b| + log √(a) + log (2 exp(b))",
+    ),
+    # Events
+    (Indicator(2 * X >= 4 * Y), "1[X/2 ≥ Y]"),
+    (Indicator(-3 * X >= 1), "1[0 ≥ X + 1/3]"),
+    (Indicator(X > Y) + 5 * Indicator(X < Z), "6 − 1[Y ≥ X] − 5 · 1[X ≥ Z]"),
+    (Indicator(Eq(-2 * X, 4)) + 5 * Indicator(th.Ne(Y, 0)), "1[X + 2 = 0] + 5 − 5 · 1[Y = 0]"),
+    (Indicator(Eq(X, Z, 1)), "1[Z = 1] · 1[Z = X]"),
+    (sum(2**c * Indicator(zero + c - 1 >= 0) for c in range(3)), "6"),
+    (sum(2**c * Indicator(Eq(zero + c, 1)) for c in range(3)), "2"),
+    (a * Indicator(X >= 0) ** 3 * Indicator(Y >= 0), "a · 1[X ≥ 0] · 1[Y ≥ 0]"),
+    (Indicator(Or(X >= 0, Y >= 1)), "1[Y ≥ 1] + 1[X ≥ 0] − 1[Y ≥ 1] · 1[X ≥ 0]"),
+    (Indicator(th.Implies(X >= 0, Y >= 1)), "1[Y ≥ 1] · 1[X ≥ 0] + 1 − 1[X ≥ 0]"),
+    (Indicator(th.Iff(X >= 0, Y >= 1)), "2 · 1[Y ≥ 1] · 1[X ≥ 0] + 1 − 1[Y ≥ 1] − 1[X ≥ 0]"),
+    (Indicator(And(X >= 0, th.Not(Y >= 1))), "1[X ≥ 0] − 1[Y ≥ 1] · 1[X ≥ 0]"),
+    (
+        Cases((a, X >= 0), (b, Y >= 1), otherwise=7),
+        "a · 1[X ≥ 0] + b · 1[Y ≥ 1] + 7 · 1[Y ≥ 1] · 1[X ≥ 0] + 7 − b · 1[Y ≥ 1] · 1[X ≥ 0] − 7 "
+        "· 1[Y ≥ 1] − 7 · 1[X ≥ 0]",
+    ),
+    (Indicator(S >= 0), "−max_i (−1[S[i] ≥ 0])"),
+    (Indicator(B < 0), "−max_i max_j (1[B[i,j] ≥ 0] − 1)"),
+    (Indicator(ForAll(i, S[i] >= 0)), "−max_i (−1[S[i] ≥ 0])"),
+    (Indicator(Exists(i, S[i] >= 3)), "max_i 1[S[i] ≥ 3]"),
+    (Indicator(ForAll(f, f >= X)), "1 − 1[1 − 1[f ≥ X] > 0 for some f ∈ F]"),
+    (
+        Indicator(Exists(f, f >= Y)) + Indicator(th.In(Y, F)),
+        "1[Y ∈ F] + 1[1[f ≥ Y] > 0 for some f ∈ F]",
+    ),
+    # Sums, products and arrays
+    (Sum(3 * a * v[i] + 2, i, k), "3 a p Σ_i v[i] + 2 n p"),
+    (Sum(v[i] * B[j, k], i, j, k), "(Σ_j Σ_k B[j,k]) Σ_i v[i]"),
+    (Sum(v[i] * Sum(A[i, j], j) * Sum(v[j], j), i), "(Σ_i Σ_j A[i,j] v[i]) Σ_j v[j]"),
+    (Sum(A[i, j] * v[j] - A[j, i] * v[i], i, j), "0"),
+    (Sum(abs(3 * v[i] - 2 * v[j]) * S[j], i, j), "2 Σ_i Σ_j |v[j] − 3 v[i]/2| S[j]"),
+    (Sum(Indicator(Eq(i, J)) * v[i], i), "v[J]"),
+    (Sum(Indicator(Eq(2 * i, 2 * j)) * A[i, j], i, j), "Σ_i A[i,i]"),
+    (Sum(Indicator(Eq(i + j, n - 1)) * A[i, j], i, j), "Σ_i A[i,n − i − 1]"),
+    (Sum(Indicator(Eq(i, J + 1)) * v[i], i), "Σ_i v[i] · 1[J + 1 = i]"),
+    (
+        Sum(Indicator(Eq(i, v[i])) + Indicator(Eq(v[i], 2)) + Indicator(i >= J), i),
+        "Σ_i 1[i ≥ J] + Σ_i 1[v[i] = i] + Σ_i 1[v[i] = 2]",
+    ),
+    (Sum(Indicator(Eq(i, J)) * E(S[i]), i), "Σ_i E[S[i]] · 1[J = i]"),
+    (Sum(a * v[i] * E(Indicator(Eq(i, J)) * S[i]) * X, i), "E[S[J] v[J]] X a"),
+    (Sum(P(Eq(i, J)) * B[i, k], i, k), "Σ_k E[B[J,k]]"),
+    (Sum(P(Eq(i, J)) * S[i], i), "Σ_i E[1[J = i]] S[i]"),
+    (Sum(P(Eq(i, J)) * E(S[i]), i), "Σ_i E[S[i]] E[1[J = i]]"),
+    (Sum(a**m, m) + Product(b + m, m), "a + a² + 2 b + 3 b² + b³ + 1"),
+    (Product(v[i] + 1, i) + Product(b, k), "b^p + Π_i (v[i] + 1)"),
+    (th.Inf(2 * S[i], i) + Sup(g(f), f), "sup_f∈F g(f) − max_i (−2 S[i])"),
+    (Sup(Sum(Sup(A[i, j] * B[j, k], k), j), i), "max_i Σ_j max_k A[i,j] B[j,k]"),
+    (
+        th.Trace(A @ A.T) + th.Trace(A) + th.Trace(th.Identity(p)),
+        "p + Σ_i Σ_j A[i,j]² + Σ_i A[i,i]",
+    ),
+    (th.Norm2(B) + th.Norm2(a) + th.Norm2(v), "a² + Σ_i Σ_j B[i,j]² + Σ_i v[i]²"),
+    (
+        (v @ B)[0] + (A @ v)[J] + (A @ B)[J, 0] + B.T[0, J] + B[J][0],
+        "2 B[J,0] + Σ_i A[J,i] B[i,0] + Σ_i A[J,i] v[i] + Σ_i B[i,0] v[i]",
+    ),
+    (Array(i * v[j], i, j)[J, 0], "J v[0]"),
+    (th.Inverse(A)[J, 0] + th.Rank(B), "(A⁻¹)[J,0] + rank B"),
+    (g(a, X) * g(2 * X), "g(a, X) g(2 X)"),
+    # Means
+    (E(3 * a * X * Y + b), "3 E[X Y] a + b"),
+    (E(X * Sum(v[i] * S[i], i) * Sum(v[i], i) * 2), "(2 Σ_i E[S[i] X] v[i]) Σ_i v[i]"),
+    (th.Var(2 * X) + th.Cov(X, Y), "4 E[X²] + E[X Y] − 4 E[X]² − E[X] E[Y]"),
+    (E(3 * a * X * Y + 2 * X, given=X), "2 X + 3 X a E[Y | X]"),
+    (E(Y, given=(X, a, Z, X)) - E(Y, given=(Z, X)) + E(Y, given=a), "E[Y]"),
+    (E(2 * Sum(S[i], i) * Y, given=X), "2 Σ_i E[S[i] Y | X]"),
+    (E(Sum(S[i], i) * S[J] * Y, given=S), "E[S[J] Y | S] Σ_i S[i]"),
+    (E(g(X + Z) * X, given=X + Z), "g(X + Z) E[X | X + Z]"),
+    (
+        th.Var(Y, given=X) + th.Cov(Y, Z, given=X) + P(Y >= 0, given=X),
+        "E[Y² | X] + E[Y Z | X] + E[1[Y ≥ 0] | X] − E[Y | X]² − E[Y | X] E[Z | X]",
+    ),
+    (E(3 * a * X * mean), "3 E[X Y] a"),
+    (E(Z * mean), "E[E[Y | X] E[Z | X]]"),
+    (E(mean * E(Z, given=X)), "E[E[Y | X] E[Z | X]]"),
+    (E(mean * E(J, given=(X, Z))), "E[E[J | X] E[Y | X]]"),
+    (E(g(mean)), "E[g(E[Y | X])]"),
+    (E(2 * X * Z * E(Y, given=(X, Z)), given=X), "2 X E[Y Z | X]"),
+    (E(mean, given=(X, Z)) + E(mean, given=Z), "E[Y | X] + E[E[Y | X] | Z]"),
+    (Sum(Indicator(Eq(i, J)) * E(S[i], given=J), i), "E[S[J] | J]"),
+    (Sum(Indicator(Eq(i, J)) * E(S[i], given=X), i), "Σ_i E[S[i] | X] · 1[J = i]"),
+    (Sum(Indicator(Eq(i, J)) * E(Y, given=(J, S[i])), i), "Σ_i E[Y | J, S[i]] · 1[J = i]"),
+]
+
+
+def written(term):
+    return Writer(free_symbols(term)).term(Translator().whole(term, {}))
+
+
+def text(node):
+    return " ".join(str(node).split())
+
+
+@pytest.mark.parametrize(("term", "expected"), VALUES)
+def test_the_normal_form_has_the_same_value(term, expected):
+    form = written(term)
+    assert text(form) == expected
+    before, after = (np.asarray(Evaluator(WORLD, ()).term(t), float) for t in (term, form))
+    assert np.allclose(before, after)
+
+
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [
+        (a / zero + zero**0, "1"),
+        (B, "B"),
+        (A.T, "((A[j,i] over j) over i)"),
+        (g(S.where(i, v[i] >= 0), S.first(p)), "g((S[i] : v[i] ≥ 0), S[:p])"),
+        (h(a, X)[J] + g(h(a)), "g((h(a)[i] over i)) + h(a, X)[J]"),
+        (Indicator(ForAll(u, g(u) >= X)), "1 − 1[1 − 1[g(u) ≥ X] > 0 for some u]"),
+        (th.Exp(big), "exp(big)"),
+        (
+            th.Exp(big + a),
+            "exp(a + a · 1[0 ≥ 1[big = ∞] − 1[big = −∞] + 1] · 1[1[big = ∞] − 1[big = −∞] ≥ 1] + big "
+            "+ big · 1[0 ≥ 1[big = ∞] − 1[big = −∞] + 1] · 1[1[big = ∞] − 1[big = −∞] ≥ 1] − a · 1[0 "
+            "≥ 1[big = ∞] − 1[big = −∞] + 1] − a · 1[1[big = ∞] − 1[big = −∞] ≥ 1] − big · 1[0 ≥ "
+            "1[big = ∞] − 1[big = −∞] + 1] − big · 1[1[big = ∞] − 1[big = −∞] ≥ 1])",
+        ),
+        (th.Exp(Sup(g(u), u)), "exp(sup_u g(u))"),
+        (
+            th.Exp(Sup(u + big, u)),
+            "exp(sup_u {∞ if 1[1[big = ∞] − 1[big = −∞] ≥ 1] > 0; −∞ if 1[0 ≥ 1[big = ∞] − 1[big = "
+            "−∞] + 1] − 1[0 ≥ 1[big = ∞] − 1[big = −∞] + 1] · 1[1[big = ∞] − 1[big = −∞] ≥ 1] > 0; u "
+            "+ big otherwise})",
+        ),
+        (
+            Indicator(big <= a),
+            "1[0 ≥ 1[big = ∞] − 1[big = −∞] + 1] + 1[0 ≥ 1[big = ∞] − 1[big = −∞] + 1] · 1[1[big = ∞]"
+            " − 1[big = −∞] ≥ 1] · 1[a ≥ big] + 1[a ≥ big] − 1[0 ≥ 1[big = ∞] − 1[big = −∞] + 1] · "
+            "1[a ≥ big] − 1[1[big = ∞] − 1[big = −∞] ≥ 1] · 1[a ≥ big]",
+        ),
+        (Indicator(th.Fixed(a, X, g)) + Indicator(th.SameLaw(X, X)), "1[X fixed] + 1"),
+        (Indicator(th.Gaussian(S, 0, A, given=X)), "1[S | X ~ N((0 over i), A)]"),
+        (Indicator(th.Gaussian(X, Y, 2, given=(Y, Z))), "1[X | Y, Z ~ N(Y, 2)]"),
+        (E(E(Y, given=(X, Z, g(J, u))), given=X), "E[Y | X]"),
+        (
+            Indicator(ForAll(u, E(E(Y, given=(X, g(Z, u))), given=X) >= 0)),
+            "1 − 1[1 − 1[E[E[Y | X, g(Z, u)] | X] ≥ 0] > 0 for some u]",
+        ),
+        (Indicator(ForAll(i, E(E(Y, given=(X, S[i])), given=X) >= 0)), "−max_i (−1[E[Y | X] ≥ 0])"),
+    ],
+)
+def test_forms_that_no_small_world_evaluates(term, expected):
+    assert text(written(term)) == expected
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        (a + 2 < 3 * b, "3 b > a + 2"),
+        (th.Not(a >= b), "b > a"),
+        (th.Not(a > b), "b ≥ a"),
+        (th.Not(Eq(a, b, 1)), "a ≠ b or b ≠ 1"),
+        (th.Not(th.Ne(a, b)), "a = b"),
+        (And(zero >= 0, Eq(zero, 0), zero + 1 > 0, zero + 1 >= 0, th.Ne(zero, 1), a > 0), "a > 0"),
+        (Or(zero > 0, zero >= 1, Eq(zero, 1), Eq(zero, -1), th.Ne(zero, 0), a > 0), "a > 0"),
+        (Or(And(zero > 1, a > 0), And(th.Ne(zero, -1), b > 0)), "b > 0"),
+        (
+            And(a > 0, And(b > 0, a > 0), Or(X > 0, Or(Y > 0, Z > 0))),
+            "a > 0 and b > 0 and (X > 0 or Y > 0 or Z > 0)",
+        ),
+        (th.Iff(a > 0, b >= 0), "(0 ≥ a or b ≥ 0) and (0 > b or a > 0)"),
+        (B <= 0, "0 ≥ B[i,j] for all i, j"),
+        (ForAll(u, And(g(u) > 0, a > 0)), "(g(u) > 0 for all u) and a > 0"),
+        (ForAll(u, Or(g(u) > 0, a > 0)), "g(u) > 0 or a > 0 for all u"),
+        (Exists(u, And(g(u) > 0, u > 0)), "g(u) > 0 and u > 0 for some u"),
+        (th.Not(ForAll(u, Exists(i, v[i] > u))), "(u ≥ v[i] for all i) for some u"),
+        (ForAll(f, a > 0), "(not (f ∈ F)) or a > 0 for all f"),
+        (Exists(f, a > 0), "f ∈ F and a > 0 for some f"),
+        (Exists(m, g(m) > 0), "g(0) > 0 or g(1) > 0 or g(2) > 0"),
+        (And(th.Ne(Indicator(X >= 0), 0), th.Ne(Indicator(Y >= 0), 1)), "X ≥ 0 and (not (Y ≥ 0))"),
+        (
+            And(th.Ne(Indicator(X >= 0), 2), th.Ne(a, 1), Indicator(Y >= 0) > 0),
+            "1[X ≥ 0] ≠ 2 and a ≠ 1 and 1[Y ≥ 0] > 0",
+        ),
+        (
+            And(Eq(Indicator(X >= 0), 2), Eq(Indicator(Y >= 0), -1), Eq(Indicator(Z >= 0), a)),
+            "1[X ≥ 0] = 2 and 1[Y ≥ 0] + 1 = 0 and 1[Z ≥ 0] = a",
+        ),
+        (
+            And(th.Fixed(a, X, Y), th.Not(th.Independent(X, (Y, Z))), th.Exchangeable(S)),
+            "X fixed and Y fixed and (not (X is independent of (Y, Z))) and the entries of S are "
+            "exchangeable",
+        ),
+    ],
+)
+def test_propositions(formula, expected):
+    assert text(Writer().formula(Translator().proposition(formula, {}))) == expected
+
+
+def test_sums_that_differ_in_their_names_have_one_form():
+    by, t = Translator(), th.Index("t", n)
+    bodies = [
+        lambda i, j, t: A[i, j] * A[j, t] * A[t, i],
+        lambda i, j, t: A[i, j] * A[j, t] * v[t],
+        lambda i, j, t: A[i, j] * A[t, j] * v[t],
+        lambda i, j, t: A[i, j] * A[i, t] * abs(v[j] - v[t]),
+    ]
+    orders = list(itertools.permutations((i, j, t)))
+    forms = [{by.whole(Sum(body(*at), i, j, t), {}) for at in orders} for body in bodies]
+    assert [len(alike) for alike in forms] == [1] * 4 and len(set().union(*forms)) == 4
+
+
+@pytest.mark.parametrize(
+    ("term", "message"),
+    [(E(S)[J], "indexes an expectation at random"), (th.oo, "no real number")],
+)
+def test_what_has_no_normal_form(term, message):
+    with pytest.raises(StatementError, match=message):
+        written(term)
+
+
+@pytest.mark.parametrize(
+    ("variable", "fit", "misfits"),
+    [
+        (u, [a, X, Sum(S[i], i), g(S)], [S, mean.args[1].func(X, Y)]),
+        (i, [j, J, 0 * a, n - 1 - j, Array(j, k)[k]], [k, n, j + 1, j - 1, j / 2, a, S]),
+        (x, [S, A @ v, 2 * v], [a, A, B[i], Sum(v[i], i), Sup(v[i], i), abs(a), a + b]),
+        (th.Variable("M", n, p), [B, A @ B], [B.T, A, v]),
+    ],
+)
+def test_what_a_variable_may_take(variable, fit, misfits):
+    by = Translator()
+    head = by.head(variable, {})
+    assert [t for t in fit + misfits if algebra.may_take(head, by.whole(t, {}))] == fit
+
+
+@pytest.mark.parametrize(
+    ("term", "allowed"),
+    [
+        (u * E(Y), True),
+        (E(g(u, Y)), False),
+        (Sum(E(g(u, S[i])), i), False),
+        (Sum(g(u, S[i]), i), True),
+        (Indicator(th.Independent(u * Y, Z)), False),
+        (Indicator(th.Independent(u * Y, X)), False),
+        (E(g(u, Y), given=(X, Z)), True),
+        (E(g(u, Y), given=Z), False),
+        (E(g(u, Y), given=(X, u * Z)), False),
+    ],
+)
+def test_a_random_value_enters_a_mean_only_as_a_function_of_its_condition(term, allowed):
+    by = Translator()
+    form, values = by.whole(term, {}), {by.head(u, {}): by.whole(X, {})}
+    if allowed:
+        assert algebra.put(form, values) == by.whole(substitute(term, {u: X}), {})
+    else:
+        with pytest.raises(algebra.NotAValue):
+            algebra.put(form, values)
+
+
+@pytest.mark.parametrize(
+    ("group", "functions", "others"),
+    [
+        ([X], [a, g(X, E(Y)), mean, Sum(v[i] * X, i)], [Y, g(X, Y), E(X, given=Y), h(X)[i]]),
+        ([X + Y], [X + Y, g(X + Y)], [X, g(X - Y)]),
+        ([Y, S], [S[i], Sum(S[i] * Y, i), g(S)], [S[J], X]),
+        ([S, J], [S[J], v[J]], [g(X)]),
+        ([S[i]], [g(S[i])], [S[j], Sum(S[i], i), g(S)]),
+        ([Array(S[0], i)], [], [S[j]]),
+        ([Array(th.Vector("T", n + 1)[i], i)], [], [th.Vector("T", n + 1)[n]]),
+        ([Array(th.Matrix("M", n, n)[i, i], i, j)], [], [th.Matrix("M", n, n)[i, j]]),
+        ([Array(Sum(S[i], i), j), Sup(S[i], i)], [], [S[j]]),
+    ],
+)
+def test_what_is_a_function_of_a_group(group, functions, others):
+    by = Translator()
+    known = algebra.build("together", *(by.whole(member, {}) for member in group))
+    found = [t for t in functions + others if normal.depends_only_on(by.whole(t, {}), known)]
+    assert found == functions
+
+
+def test_the_atoms_inside_a_form():
+    def inside(term, **options):
+        atoms = normal.subatoms(Translator().whole(term, {}), **options)
+        return sorted(text(Writer().atom(atom)) for atom in atoms)
+
+    assert inside(Sup(g(i, a), i)) == ["a", "max_i g(i, a)"]
+    assert inside(abs(E(X))) == ["E[X]", "X", "|E[X]|"]
+    assert inside(abs(E(X)), unsealed=True) == ["E[X]", "|E[X]|"]
+
+
+def test_a_linear_form_is_a_count_exactly_if_all_its_values_are():
+    by, hit = Translator(), Indicator(S[j] >= 0)
+    size, *parts = (by.whole(term, {}) for term in (n, i, Indicator(X >= 0), Sum(hit, j)))
+    corners = [(N, *c, 1) for N in (1, 99) for c in itertools.product((0, N - 1), (0, 1), (0, N))]
+    for weights in itertools.product((-1, 0, 1, 2), *[(-1, 0, 1)] * 3, range(-2, 3)):
+        form = normal.add(map(normal.Poly.scaled, (size, *parts, ONE), weights))
+        values = np.array(corners) @ weights
+        assert normal.is_count(form) == all(values >= 0), weights
+        assert normal.in_range(form, size) == all(
+            (values >= 0) & (values < np.array(corners)[:, 0])
+        )
+
+
+@pytest.mark.parametrize(
+    ("term", "whole", "count"),
+    [
+        (th.Function("pick", below=n)(X), True, True),
+        (2 * n - 2 * i - 2, True, True),
+        (2 * n - 2 * i - 3, True, False),
+        (n - Sum(Indicator(A[i, j] >= 0), i, j), True, False),
+        (n - Sum(i, i), True, False),
+        (n - Sum(th.Vector("order", n, below=n)[i], i), True, False),
+        (n - i * j, True, False),
+        (1 - th.Rank(B), True, False),
+        (Indicator(th.In(X, F)), True, True),
+        *((term, False, False) for term in (a, i / 2, abs(i - j), 1 / n, Sum(v[i], i), E(J))),
+        *((term, False, False) for term in (Sup(Indicator(v[i] >= 0) / 2, i), th.Sqrt(n), th.pi)),
+        (Sup(g(f), f), False, False),
+    ],
+)
+def test_whole_numbers(term, whole, count):
+    form = Translator().whole(term, {})
+    assert (normal.is_whole(form), normal.is_count(form)) == (whole, count)
+
+
+def test_polynomials():
+    s, t = call(Head("s")), call(Head("t"))
+    form = s * s * t.scaled(Fraction(2, 3)) - t.scaled(5) + number(7)
+    assert (form.degree, form.leading, form.constant, form.atom) == (3, -5, None, None)
+    assert (ZERO.degree, ZERO.constant, ZERO.height, ONE.constant, ONE.atom) == (0, 0, 0, 1, None)
+    assert [x.atom for x in (s, s.scaled(2), s.scaled(-1), s * s, s + t)] == [
+        s.atoms[0],
+        *[None] * 4,
+    ]
+    assert form - form == ZERO == form + -form and form + form == form.scaled(2)
+    assert (s + t) * (s + t) == s * s + (s * t).scaled(2) + t * t
+    for divisor in (-2, -1, 1, 2, Fraction(2, 3)):
+        assert form.over(divisor).scaled(divisor) == form
+
+
+def test_renaming_two_variables_alike_adds_their_terms():
+    s, t = Head("s"), Head("t")
+    form = call(s).scaled(3) + call(t).scaled(5)
+    assert algebra.put(form, {s: t}) == call(t).scaled(8)
+
+
+def test_only_a_variable_over_all_numbers_varies():
+    by = Translator(fixed=[X], varying=[u, i])
+    heads = [by.head(symbol, {}) for symbol in (u, i, a, X, Y)]
+    assert [head.varies for head in heads] == [True, False, False, False, False]
+    assert [head.fresh().varies for head in heads[1:3]] == [False, True]
+    assert [head.fixed for head in heads] == [True, True, True, True, False]
+    assert not Head("c").varies and not Head("c").is_size and Head("c").fixed
