@@ -18,10 +18,15 @@ def soundness(monkeypatch):
     return importlib.import_module("soundness")
 
 
-def test_nothing_false_is_accepted(soundness):
-    counts, failures = soundness.run(0, range(880))
+FAMILIES = 11
+
+
+@pytest.mark.parametrize("place", range(FAMILIES))
+def test_nothing_false_is_accepted(soundness, place):
+    assert len(soundness.FAMILIES) == FAMILIES
+    counts, failures = soundness.run(0, range(place, 80 * FAMILIES, FAMILIES))
     assert failures == []
-    assert all(counts[family, "judged"] >= 15 for family in soundness.FAMILIES)
+    assert counts[list(soundness.FAMILIES)[place], "judged"] >= 15
 
 
 def test_the_command_prints_a_table(soundness, capsys):
@@ -53,5 +58,7 @@ NO_TRANSPOSE = meanings.Meaning(lambda by, node, at, scope: by.entry(node.args[0
 )
 def test_a_planted_bug_is_caught(family, owner, name, bug, soundness, monkeypatch):
     (monkeypatch.setitem if isinstance(owner, dict) else monkeypatch.setattr)(owner, name, bug)
-    counts = (soundness.run(0, [number], [family])[0] for number in range(1500))
+    # This bug is rare, so its search starts just before the first step that shows it.
+    numbers = range(420 if name == "is_function_of" else 0, 1500)
+    counts = (soundness.run(0, [number], [family])[0] for number in numbers)
     assert any(count[family, "falsely accepted"] for count in counts)
