@@ -120,6 +120,10 @@ def summary(mutants, fates, labels):
         quiet = [m for m in mutants if not is_crash(*fates[m.id]["claims"])]
         yield score("The claims, of those that change a result", ["claims"], no_number)
         yield score("The same without those that raise or hang", ["claims"], no_number, quiet)
+    else:
+        survivors = [label[m.id] for m in mutants if not is_killed(fates[m.id])]
+        unsafe = sum(kind not in ("equivalent", "tuning", "stricter") for kind in survivors)
+        yield f"Survivors that may let a false step through: {unsafe} of {len(survivors)}"
     yield score("All stages, without equivalent and tuning", [], ("equivalent", "tuning"))
     yield score("All stages, without equivalent", [], ("equivalent",))
     yield score("All stages, without excuses", [], ())
