@@ -50,6 +50,7 @@ law_at_x = law.total_expectation(
     proof, lambda x, k: y[k], "At each input, η is a law of the label."
 )
 signs = proof.step(ForAll((x, k), eta[x, k] >= 0), "No probability is negative.", by=[law_at_x])
+ones = proof.step(ForAll(x, Eq(Sum(eta[x, k], k), 1)), "And they add up to 1.", by=[law_at_x])
 r = proof.let("r", Sum(eta[x, k] * abs(y[k] - a), k), "the conditional risk", of=(x, a))
 change = eta[x, k] * (abs(y[k] - a) - abs(y[k] - m[x]))
 up = proof.step(
@@ -66,7 +67,7 @@ no_gain = r(x, m[x]) <= r(x, a)
 pointwise = proof.step(
     ForAll((x, a), th.And(Implies(a >= m[x], no_gain), Implies(a <= m[x], no_gain))),
     "Sum over the labels: at most half of the weight gains from either move.",
-    by=[up.summed(k), down.summed(k), high_enough, low_enough, law_at_x, r],
+    by=[up.summed(k), down.summed(k), high_enough, low_enough, ones, r],
 )
 optimal = proof.lemma(
     "pointwise-minimizer",
