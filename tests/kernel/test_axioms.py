@@ -96,13 +96,10 @@ def test_no_gaussian_law_goes_untested():
     assert {name for name in LAWS if name.startswith("gaussian")} == {*GAUSSIAN, "gaussian-shift"}
 
 
-def test_each_formula_is_the_one_in_the_manual():
+def test_each_formula_is_the_one_in_the_manual_with_these_declarations():
     manual = (Path(__file__).parents[2] / "docs" / "kernel.md").read_text("utf-8")
     rows = dict(re.findall(r"^\| `(.*?)` \| (.*) \|$", manual.replace("∣", "|"), re.M))
     assert {name: " ".join(law.says.split()) for name, law in LAWS.items()}.items() <= rows.items()
-
-
-def test_the_declarations_that_the_formulas_do_not_show():
     nodes = (node for law in AXIOMS for node, _ in walk(law.formula))
     declared = {True: set(), False: set()}
     for s in (node for node in nodes if isinstance(node, Symbol)):

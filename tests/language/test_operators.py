@@ -66,7 +66,7 @@ GIVEN = "e_given var_given cov_given prob_given"
     ],
 )
 def test_exactly_these_operators_have_a_trait(trait, value, names):
-    assert {op for op in ops.ALL.values() if getattr(op, trait) == value} == named(names)
+    assert {str(op) for op in ops.ALL.values() if getattr(op, trait) == value} == {*names.split()}
 
 
 def test_how_many_arguments_each_operator_takes():

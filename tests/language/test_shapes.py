@@ -1,6 +1,7 @@
 """Which arguments each operator takes, what comes out, and whether that may be infinite."""
 
 import itertools
+from functools import partial
 
 import pytest
 
@@ -112,38 +113,39 @@ def finite(term):
 
 
 @pytest.mark.parametrize(
-    ("term", "args", "extended"),
+    ("build", "args", "extended"),
     [
-        (a + big, (a, big), True),
-        (big - big, (big, big), True),
-        (-oo, (oo,), True),
-        (a * big, (a, big), True),
-        (big * a, (big, a), True),
-        (big * h(a), (big, finite(h(a))), True),
-        (big * v, (finite(big), v), False),
-        (v * big, (v, finite(big)), False),
-        (big / a, (finite(big), a), False),
-        (th.Max(a, big), (a, big), True),
-        (th.Min(big, big), (big, big), True),
-        (Cases((a, big > 0), otherwise=big), (a, big > 0, big), True),
-        (th.Exp(big), (finite(big),), False),
-        (th.E(big), (finite(big),), False),
-        (th.E(big, given=a), (finite(big), make(ops.TOGETHER, a)), False),
-        (g(big), (g, finite(big)), False),
-        (h(big, a), (h, finite(big), a), True),
-        (Sum(big, i), (i, big), True),
-        (th.Product(big, i), (i, finite(big)), False),
-        (Sup(a, i), (i, a), False),
-        (Sup(big, i), (i, big), True),
-        (Sup(a, u), (u, a), True),
-        (th.Inf(big, u), (u, big), True),
-        (Sup(big, f), (f, finite(big)), False),
-        (finite(big), (big,), False),
-        (th.Fixed(h), (h,), False),
-        *((make(op, big, big), (big, big), False) for op in ops.DENIED),
+        (lambda: a + big, (a, big), True),
+        (lambda: big - big, (big, big), True),
+        (lambda: -oo, (oo,), True),
+        (lambda: a * big, (a, big), True),
+        (lambda: big * a, (big, a), True),
+        (lambda: big * h(a), (big, finite(h(a))), True),
+        (lambda: big * v, (finite(big), v), False),
+        (lambda: v * big, (v, finite(big)), False),
+        (lambda: big / a, (finite(big), a), False),
+        (lambda: th.Max(a, big), (a, big), True),
+        (lambda: th.Min(big, big), (big, big), True),
+        (lambda: Cases((a, big > 0), otherwise=big), (a, big > 0, big), True),
+        (lambda: th.Exp(big), (finite(big),), False),
+        (lambda: th.E(big), (finite(big),), False),
+        (lambda: th.E(big, given=a), (finite(big), make(ops.TOGETHER, a)), False),
+        (lambda: g(big), (g, finite(big)), False),
+        (lambda: h(big, a), (h, finite(big), a), True),
+        (lambda: Sum(big, i), (i, big), True),
+        (lambda: th.Product(big, i), (i, finite(big)), False),
+        (lambda: Sup(a, i), (i, a), False),
+        (lambda: Sup(big, i), (i, big), True),
+        (lambda: Sup(a, u), (u, a), True),
+        (lambda: th.Inf(big, u), (u, big), True),
+        (lambda: Sup(big, f), (f, finite(big)), False),
+        (lambda: finite(big), (big,), False),
+        (lambda: th.Fixed(h), (h,), False),
+        *((partial(make, op, big, big), (big, big), False) for op in ops.DENIED),
     ],
 )
-def test_where_an_infinite_value_passes(term, args, extended):
+def test_where_an_infinite_value_passes(build, args, extended):
+    term = build()
     assert (term.args, term.extended) == (args, extended)
 
 

@@ -103,25 +103,29 @@ def test_a_symbol_keeps_its_own_description():
 
 
 DECLARED = [
-    (th.Real("x"), {}),
-    (th.Real("y"), {"name": "y"}),
-    (th.Real("x", extended=True), {"extended": True}),
-    (th.Real("x", computed="a run"), {"computed": "a run"}),
-    (th.Real("x", below=1 + n), {"below": n + 1}),
-    (th.Vector("x", 1 + n), {"shape": (n + 1,)}),
-    (th.Function("x", n, p), {"role": "function", "shape": (n, p)}),
-    (th.Size("x"), {"role": "size", "fixed": True}),
-    (th.Set("x"), {"role": "set", "fixed": True}),
-    (th.Index("x", n), {"fixed": True, "below": n}),
-    (th.Variable("x"), {"fixed": True}),
-    (th.Variable("x", n, over=th.Set("F")), {"fixed": True, "shape": (n,), "over": th.Set("F")}),
+    (lambda: th.Real("x"), {}),
+    (lambda: th.Real("y"), {"name": "y"}),
+    (lambda: th.Real("x", extended=True), {"extended": True}),
+    (lambda: th.Real("x", computed="a run"), {"computed": "a run"}),
+    (lambda: th.Real("x", below=1 + n), {"below": n + 1}),
+    (lambda: th.Vector("x", 1 + n), {"shape": (n + 1,)}),
+    (lambda: th.Function("x", n, p), {"role": "function", "shape": (n, p)}),
+    (lambda: th.Size("x"), {"role": "size", "fixed": True}),
+    (lambda: th.Set("x"), {"role": "set", "fixed": True}),
+    (lambda: th.Index("x", n), {"fixed": True, "below": n}),
+    (lambda: th.Variable("x"), {"fixed": True}),
+    (
+        lambda: th.Variable("x", n, over=th.Set("F")),
+        {"fixed": True, "shape": (n,), "over": th.Set("F")},
+    ),
 ]
 
 
-@pytest.mark.parametrize(("symbol", "declaration"), DECLARED)
-def test_a_symbol_is_its_declaration(symbol, declaration):
+@pytest.mark.parametrize(("declare", "declaration"), DECLARED)
+def test_a_symbol_is_its_declaration(declare, declaration):
+    symbol = declare()
     assert symbol == Symbol(**{"name": "x"} | declaration)
-    assert [other for other, _ in DECLARED if other == symbol] == [symbol]
+    assert [other for other, _ in DECLARED if other() == symbol] == [declare]
     described = symbol.changed(latex="ξ", about="Words.")
     copy = pickle.loads(pickle.dumps(described))
     assert (copy, copy.latex, copy.about) == (symbol, "ξ", "Words.")
@@ -162,26 +166,30 @@ def test_nodes_are_equal_only_if_they_are_written_alike():
 
 
 @pytest.mark.parametrize(
-    ("node", "op", "args"),
+    ("build", "op", "args"),
     [
-        (2 / a, ops.DIV, (2, a)),
-        (2 - a, ops.SUB, (2, a)),
-        (a**0.25, ops.POW, (a, Fraction(1, 4))),
-        (a**1.5, ops.POW, (a, Fraction(3, 2))),
-        (a**1e-4, ops.POW, (a, Fraction(1, 10_000))),
-        (a**999_999_999.0, ops.POW, (a, 999_999_999)),
-        (th.Mean(v[i], i), ops.MUL, (1 / n, th.Sum(v[i], i))),
-        (th.Sum(A[i, k], i, k), ops.SUM, (i, th.Sum(A[i, k], k))),
-        (th.Min(a, X, 1), ops.MIN, (th.Min(a, X), 1)),
-        ((a > 0) | (X > 0), ops.OR, (a > 0, X > 0)),
-        (th.And(), ops.AND, ()),
-        (th.And(a > 0), ops.GT, (a, 0)),
-        (th.SameLaw((a, X), [X, a]).args[1], ops.TOGETHER, (X, a)),
-        (th.E(a, given=[th.E(a, given=(X, v)).args[1], a]).args[1], ops.TOGETHER, (X, v, a)),
+        (lambda: 2 / a, ops.DIV, (2, a)),
+        (lambda: 2 - a, ops.SUB, (2, a)),
+        (lambda: a**0.25, ops.POW, (a, Fraction(1, 4))),
+        (lambda: a**1.5, ops.POW, (a, Fraction(3, 2))),
+        (lambda: a**1e-4, ops.POW, (a, Fraction(1, 10_000))),
+        (lambda: a**999_999_999.0, ops.POW, (a, 999_999_999)),
+        (lambda: th.Mean(v[i], i), ops.MUL, (1 / n, th.Sum(v[i], i))),
+        (lambda: th.Sum(A[i, k], i, k), ops.SUM, (i, th.Sum(A[i, k], k))),
+        (lambda: th.Min(a, X, 1), ops.MIN, (th.Min(a, X), 1)),
+        (lambda: (a > 0) | (X > 0), ops.OR, (a > 0, X > 0)),
+        (lambda: th.And(), ops.AND, ()),
+        (lambda: th.And(a > 0), ops.GT, (a, 0)),
+        (lambda: th.SameLaw((a, X), [X, a]).args[1], ops.TOGETHER, (X, a)),
+        (
+            lambda: th.E(a, given=[th.E(a, given=(X, v)).args[1], a]).args[1],
+            ops.TOGETHER,
+            (X, v, a),
+        ),
     ],
 )
-def test_what_a_word_builds(node, op, args):
-    assert node.unpacked == (op, *(x if isinstance(x, terms.Node) else as_term(x) for x in args))
+def test_what_a_word_builds(build, op, args):
+    assert build().unpacked == (op, *(x if isinstance(x, terms.Node) else as_term(x) for x in args))
 
 
 def test_the_limits_on_a_formula():
