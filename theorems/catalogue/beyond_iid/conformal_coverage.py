@@ -5,6 +5,7 @@ import impl
 import theorems as th
 from impl.conformal import conformal_threshold
 from theorems import Cases, E, Eq, ForAll, Indicator, P, SameLaw, Sum
+from theorems.catalogue._shared.batches import batched
 from theorems.catalogue._shared.plots import mean_dots
 from theorems.theory.conformal import Calibration
 
@@ -87,8 +88,24 @@ def calibrated(law: impl.Finite, k: int = 1) -> th.World:
     return th.World(law.probabilities, n=V.shape[1] - 1, k=k, V=V, q=q)
 
 
+def interval(alpha: float, k: int, side: int) -> th.World:
+    """The threshold is the distance from the prediction 5 to one end of its interval."""
+    law = impl.Finite([-3, 1, 2]).iid(5)
+    ends = batched(impl.conformal_interval, law.values[:, :-1], [[5]] * 3**5, alpha=alpha)
+    q = (2 * side - 1) * (ends[side][:, 0] - 5)
+    return th.World(law.probabilities, n=4, k=k, V=abs(law.values), q=q)
+
+
 ORDERS = impl.Finite([[1, 2, 3], [1, 3, 2], [2, 1, 3], [2, 3, 1], [3, 1, 2], [3, 2, 1]])
 claim.example("The scores 1, 2, 3 in a random order, with k = 2.", calibrated, law=ORDERS, k=2)
+claim.exact(
+    "The lower end of the 70% interval from four residuals, so k = 4.",
+    interval,
+    alpha=0.3,
+    k=4,
+    side=0,
+)
+claim.exact("The upper end of the 40% interval, so k = 2.", interval, alpha=0.6, k=2, side=1)
 claim.search(
     "Four independent scores, with ties.",
     lambda law, k: calibrated(law.iid(4), k),

@@ -6,6 +6,7 @@ import impl
 import theorems as th
 from impl.covariate_shift import importance_weights
 from theorems import E, Eq, ForAll, Independent, Indicator, P
+from theorems.catalogue._shared.batches import batched
 from theorems.catalogue._shared.plots import mean_dots
 from theorems.strategies import arrays, probabilities
 
@@ -87,7 +88,7 @@ def shifted(train: Any = (3 / 4, 1 / 4), test: Any = (1 / 4, 3 / 4), f: Any = (0
     inputs, bit = range(len(train)), impl.Finite([0, 1])
     chance, X, X_new, U = impl.outcomes(impl.Finite(inputs, train), impl.Finite(inputs, test), bit)
     world = th.World(chance, M=len(train), X=X, X_new=X_new, U=U, U_new=U, y=np.add, f=f)
-    return world.replace(loss=impl.squared_loss, w=importance_weights(train, test))
+    return world.replace(loss=impl.squared_loss, w=batched(importance_weights, train, test))
 
 
 def changed(**values: Any) -> th.World:

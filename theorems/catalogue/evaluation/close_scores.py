@@ -1,4 +1,5 @@
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 import impl
 import theorems as th
 from theorems import And, Cases, E, Eq, ForAll, Indicator, P, Sum, Var
+from theorems.catalogue._shared.batches import batched
 
 ORDER = 35
 claim = th.Claim(
@@ -63,7 +65,8 @@ proof.step(Eq(Var(lead), n * spread), "So do the variances.", by=[lead, first, p
 # Evidence
 def contest(n: int = 2, a: float = 1 / 2, b: float = 1 / 4, spoil: Any = None) -> th.World:
     probability, D = impl.outcomes(impl.Finite([1, -1, 0], [a, b, 1 - a - b]).iid(n))
-    world = th.World(probability, n=n, a=a, b=b, D=D, reversal=impl.reversal_chance(n, a, b))
+    reversal = batched(partial(impl.reversal_chance, n), a, b)
+    world = th.World(probability, n=n, a=a, b=b, D=D, reversal=reversal)
     return world.replace(D=spoil(D), reversal=None) if spoil else world
 
 

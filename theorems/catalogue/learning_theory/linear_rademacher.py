@@ -5,6 +5,7 @@ import numpy as np
 import theorems as th
 from impl.capacity import linear_rademacher
 from theorems import E, Eq, ForAll, Indicator, Mean, Norm2, Sqrt
+from theorems.catalogue._shared.batches import batched
 from theorems.catalogue._shared.designs import SIGNS
 from theorems.theory.complexity import RademacherSigns
 
@@ -71,7 +72,7 @@ def ball(X: Any = ((3, 0), (0, 4)), B: float = 1) -> th.World:
     W = B * sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9)
     world = th.World(law.probabilities, n=len(X), p=X.shape[1], s=law.values, X=[X] * len(W), W=W)
     return world.replace(
-        B=B, r=max(1, np.linalg.norm(X, axis=1).max()), Rad=linear_rademacher(X, B)
+        B=B, r=max(1, np.linalg.norm(X, axis=1).max()), Rad=batched(linear_rademacher, X, radius=B)
     )
 
 

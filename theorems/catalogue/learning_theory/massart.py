@@ -5,6 +5,7 @@ import impl
 import theorems as th
 from impl.tail_bounds import massart_bound
 from theorems import And, E, Eq, Exp, ForAll, Log, Norm2, Sqrt, Sum, law
+from theorems.catalogue._shared.batches import batched
 from theorems.theory.concentration import exp_of_independent_sum
 from theorems.theory.inequalities import discriminant, exp_tangent
 
@@ -78,7 +79,9 @@ SIGN, OPPOSITE = impl.Finite([-1, 1]), [[1, 1, 1, 1], [-1, -1, -1, -1]]
 def matching(a: ArrayLike, signs: impl.Finite | None = None) -> th.World:
     (N, n), r = np.shape(a), np.linalg.norm(a, axis=1).max()
     signs = signs or SIGN.iid(n)
-    return th.World(signs.probabilities, n=n, N=N, a=a, s=signs.values, r=r, bound=massart_bound(a))
+    return th.World(
+        signs.probabilities, n=n, N=N, a=a, s=signs.values, r=r, bound=batched(massart_bound, a)
+    )
 
 
 claim.example("The vectors (3, 4) and (4, −3), of length r = 5.", matching, a=[[3, 4], [4, -3]])

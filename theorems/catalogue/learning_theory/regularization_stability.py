@@ -6,6 +6,7 @@ import numpy as np
 import theorems as th
 from impl.stability import replace_one_stability, ridge_median
 from theorems import Eq, ForAll, Implies, Norm2, Sqrt
+from theorems.catalogue._shared.batches import batched
 from theorems.theory.convexity import convex, minimises
 
 ORDER = 80
@@ -94,8 +95,9 @@ def medians(S: Any = (1, 1), T: Any = (-1, 1), lam: float = 1, **others: Any) ->
     """One weight under the loss |w − z|."""
     grid = np.arange(-2, 3) / 2
     world = th.World(n=len(S), p=1, j=0, S=S, T=T, lam=lam, rho=1, z=2 * grid, t=[0, 0.5, 1])
-    world = world.replace(w=[ridge_median(S, lam)], v=[ridge_median(T, lam)])
-    world = world.replace(a=grid[:, None], b=grid[:, None], loss=lambda w, z: abs(w[..., 0] - z))
+    w, v = (batched(ridge_median, sample, lam=lam) for sample in (S, T))
+    world = world.replace(w=[w], v=[v], a=np.c_[[*grid, w - 1 / 64, w + 1 / 64]])
+    world = world.replace(b=grid[:, None], loss=lambda w, z: abs(w[..., 0] - z))
     return world.replace(**others)
 
 

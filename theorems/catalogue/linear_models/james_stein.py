@@ -6,6 +6,7 @@ import numpy as np
 import impl
 import theorems as th
 from theorems import And, E, Eq, ForAll, Identity, Implies, Indicator, Norm2
+from theorems.catalogue._shared.batches import batched
 from theorems.catalogue._shared.designs import SIGNS
 from theorems.catalogue._shared.plots import mean_dots
 from theorems.theory.chi_squared import inverse_square, never_zero, spherical, stein_identity
@@ -88,7 +89,9 @@ def observed(rng: np.random.Generator, size: int, mean: float = 0) -> th.World:
 def signs(theta: Any = (0, 0, 0)) -> th.World:
     probability, noise = impl.outcomes(SIGNS.iid(len(theta)))
     X = noise + theta
-    return th.World(probability, p=len(theta), theta=theta, X=X, theta_hat=impl.james_stein(X))
+    return th.World(
+        probability, p=len(theta), theta=theta, X=X, theta_hat=batched(impl.james_stein, X)
+    )
 
 
 central = claim.simulate("Twelve dimensions, at θ = 0.", observed, resolution=0.2)

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from theorems import And, Eq, Exp, ForAll, Implies, Log, law
+from theorems.catalogue._shared.batches import batched
 from theorems.theory.convexity import below_chord, is_share, minimises
 
 ORDER = 40
@@ -143,7 +144,7 @@ proof.qed(
 logit.example(
     "With three labels 1 and one label −1, the fitted intercept is log 3.",
     lambda: th.World(
-        eta=3 / 4, s=[0, 1, 2], best=impl.logistic_regression([[1]] * 4, [1, 1, 1, -1])[0]
+        eta=3 / 4, s=[0, 1, 2], best=batched(impl.logistic_regression, [[1]] * 4, [1, 1, 1, -1])[0]
     ),
 )
 

@@ -1,9 +1,11 @@
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
 from theorems import Eq, ForAll, Norm2, law
+from theorems.catalogue._shared.batches import batched
 
 ORDER = 50
 claim = th.Claim(
@@ -73,9 +75,10 @@ proof.qed("Divide by γ²M, unless M is 0.", by=[squeezed, count, margin])
 
 
 # Evidence
-def run(x: ArrayLike = ((3, 4), (3, -4)), y: ArrayLike = (1, 1), **changes: ArrayLike) -> th.World:
+def run(x: Any = ((3, 4), (3, -4)), y: Any = (1, 1), passes: int = 1, **changes: Any) -> th.World:
     """The direction is the first axis. The radius and the margin are the best that hold."""
-    x, (path, mistakes) = np.array(x), impl.perceptron(x, y)
+    path, mistakes = batched(impl.perceptron, x, y, passes=passes)
+    x, y = np.tile(x, (passes, 1)), np.tile(y, passes)
     world = th.World(T=len(x), p=x.shape[1], x=x, y=y, w=path, M=mistakes, u=np.eye(x.shape[1])[0])
     return world.replace(
         **{"r": np.linalg.norm(x, axis=1).max(), "gamma": min(y * x[:, 0])} | changes
@@ -87,7 +90,7 @@ claim.example(
 )
 claim.search(
     "Two passes over five points, labelled by the sign of the first coordinate.",
-    lambda x: run(np.tile(x, (2, 1)), np.tile(np.sign(x[:, 0]), 2)),
+    lambda x: run(x, np.sign(x[:, 0]), passes=2),
     x=th.strategies.arrays((5, 2), denominator=1).map(lambda x: x + 1 / 4),
 )
 claim.counterexample(

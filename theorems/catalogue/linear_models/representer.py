@@ -5,6 +5,7 @@ import numpy as np
 import impl
 import theorems as th
 from theorems import Eq, Exists, ForAll, Identity, Inverse, Norm2, law
+from theorems.catalogue._shared.batches import batched
 from theorems.catalogue._shared.designs import INPUTS, SINE
 from theorems.catalogue._shared.proximal import neighbours
 from theorems.strategies import arrays, fractions
@@ -56,12 +57,22 @@ proof.qed("So each of them is 0.", by=[nothing, squares.one_term(j)], witness=a)
 def ridge(X: Any = ((1, 1),), y: Any = (3,), lam: float = 1) -> th.World:
     """The coefficients come from ridge on the features, and the weights from the kernel alone."""
     (n, p), coef = np.shape(X), impl.ridge(X, y, lam)
-    weights = impl.kernel_ridge(np.inner(X, X), y, lam)
+    weights = batched(impl.kernel_ridge, np.inner(X, X), y, lam=lam)
     world = th.World(n=n, p=p, X=X, lam=lam, w_hat=coef, alpha=[weights], w=neighbours(coef, 1 / 8))
     return world.replace(R_hat=lambda fitted: np.mean((fitted - y) ** 2, axis=-1))
 
 
+def logistic(lam: float) -> th.World:
+    """At a minimiser, each point's weight is its slope of the loss over −2nλ."""
+    X, y = np.array([[1, 2, 0, 30], [2, -1, 0, 10], [-1, 3, 0, 20]]) / 4, np.array([1, -1, -1])
+    coef = batched(impl.logistic_regression, X, y, lam=lam)
+    weights = y / (1 + np.exp(y * (X @ coef))) / (6 * lam)
+    world = th.World(n=3, p=4, X=X, lam=lam, w_hat=coef, alpha=[weights], w=neighbours(coef, 1e-3))
+    return world.replace(R_hat=lambda fitted: np.logaddexp(0, -y * fitted).mean(axis=-1))
+
+
 claim.example("One point with the features (1, 1) and y = 3; squared loss, and λ = 1.", ridge)
+claim.exact("Penalised logistic regression on three points with four features.", logistic, lam=0.03)
 problems = {"X": arrays((2, 3)), "y": arrays(2), "lam": fractions(1 / 4, 2)}
 claim.search("Ridge on two points with three features.", ridge, **problems)
 lopsided = ridge().replace(w_hat=[3, 0])

@@ -1,8 +1,12 @@
+from functools import partial
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
 from theorems import And, Eq, Exists, ForAll
+from theorems.catalogue._shared.batches import batched
 
 ORDER = 20
 claim = th.Fallacy(
@@ -41,16 +45,20 @@ claim.conclude(Exists(mu, ForAll(j, Eq(w[j] - eta * D[j] * (g[j] + 2 * mu * w[j]
 
 # Evidence
 W, SCALES, ETA, LAM = np.ones(2), [1, 2], 1 / 4, 1
-DECAYED = impl.gradient_descent(np.zeros_like, W, ETA, decay=2 * ETA * LAM, preconditioner=SCALES)[
-    1
-]
+
+
+def stepped(g: ArrayLike = (0, 0)) -> th.World:
+    step = partial(impl.gradient_descent, lambda w: 0 * w + g, preconditioner=SCALES)
+    after = batched(step, W, step=ETA, decay=2 * ETA * LAM)[1]
+    return th.World(p=2, w=W, g=g, D=SCALES, eta=ETA, lam=LAM, decayed=after, mu=[1 / 2, 1])
+
+
 claim.refute(
     "With D = diag(1, 2), w = (1, 1), no gradient, η = 1/4 and λ = 1, the first coordinate needs "
     "λ′ = 1 and the second λ′ = 1/2.",
-    lambda: th.World(
-        p=2, w=W, g=[0, 0], D=SCALES, eta=ETA, lam=LAM, decayed=DECAYED, mu=[1 / 2, 1]
-    ),
+    stepped,
 )
+claim.refute("The gradient (3, −5) changes neither of them.", stepped, g=[3, -5])
 
 
 @claim.figure(
@@ -65,7 +73,7 @@ def crossing(rng: np.random.Generator) -> th.Plot:
     return th.Plot(
         th.Line("scale 1", mus, after[:, 0]),
         th.Line("scale 2", mus, after[:, 1]),
-        th.Line("both, with weight decay", mus[[0, -1]], DECAYED),
+        th.Line("both, with weight decay", mus[[0, -1]], stepped().values["decayed"]),
         x="penalty weight λ′",
         y="weight after the step",
     )

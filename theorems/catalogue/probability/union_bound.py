@@ -4,6 +4,7 @@ from numpy.typing import ArrayLike
 import theorems as th
 from impl.tail_bounds import union_bound
 from theorems import Eq, Exists, Indicator, P, Sum
+from theorems.catalogue._shared.batches import batched
 from theorems.theory.concentration import count_events
 
 ORDER = 20
@@ -37,7 +38,7 @@ proof.qed("The mean count is the sum of the chances.", by=[covered.expected(), c
 def events(table: ArrayLike) -> th.World:
     """A row for each of some equally likely outcomes, and a column for each event."""
     rows, columns = np.shape(table)
-    bound = union_bound(np.mean(table, axis=0))
+    bound = batched(union_bound, np.mean(table, axis=0))
     return th.World([1 / rows] * rows, N=columns, A=table, bound=bound)
 
 

@@ -7,6 +7,7 @@ import impl
 import theorems as th
 from impl.penalties import L0
 from theorems import And, Eq, ForAll, Implies, Indicator, Log, Ne, Norm2, Sum
+from theorems.catalogue._shared.batches import batched
 from theorems.strategies import arrays, fractions
 from theorems.theory.convexity import minimises
 from theorems.theory.penalties import PenalisedLeastSquares
@@ -78,22 +79,47 @@ proof.qed("Change the units back.", by=[forth, back, rescaled, noisy])
 
 
 # Evidence
-def selection(X: Any = ((1, 0), (0, 1)), y: Any = (2, 1), sigma2: float = 1, **change: Any) -> Any:
+def selection(
+    X: Any = ((1, 0), (0, 1)), y: Any = (2, 1), sigma2: float = 1, units: Any = 1, **change: Any
+) -> th.World:
+    """`impl` is given the columns in other `units`, and its coefficients are converted back."""
     (n, p), lam = np.shape(X), change.get("lam", 2 * sigma2 / len(y))
     subsets = np.array(list(product([0, 1], repeat=p)))
-    designs = X * subsets[:, None]
+    designs = X * subsets[:, None] * units
 
     def lookup(table: np.ndarray) -> Any:
         return lambda s: table[(s != 0) @ 2 ** np.arange(p)[::-1]]
 
-    fits, scores = subsets * impl.least_squares(designs, y), impl.aic(designs, y, sigma2)
+    fits, scores = subsets * units * impl.least_squares(designs, y), impl.aic(designs, y, sigma2)
     world = th.World(n=n, p=p, X=X, y=y, sigma2=sigma2, lam=lam, s=subsets, b=fits)
     world = world.replace(fit=lookup(fits), AIC=None if "fit" in change else lookup(scores))
-    S, coef = impl.best_subset(X, y, sigma2).support, impl.fit_penalized(X, y, L0(), lam).coef
+    S = impl.best_subset(designs[-1], y, sigma2).support
+    coef = units * impl.fit_penalized(designs[-1], y, L0(), lam).coef
     return world.replace(S=1 * S, beta_hat=coef).replace(**change)
 
 
+def estimated() -> th.World:
+    """The choice without a known σ² is also the choice at its own estimate of σ², with that AIC."""
+    t = np.arange(7)
+    X, y = np.c_[t, t % 2, t % 3, t**0], np.array([5, 7, 12, 11, 15, 19, 17])
+    best = batched(impl.best_subset, X[:, :3], y, intercept=True)
+    S, coef = np.r_[best.support, 1], np.r_[best.coef, best.intercept]
+    world = selection(X, y, np.mean((y - X @ coef) ** 2), S=S, beta_hat=coef)
+    others = world.values["AIC"]
+    return world.replace(AIC=lambda s: np.where(np.all((s != 0) == S, -1), best.aic, others(s)))
+
+
 claim.example("X = I, y = (2, 1) and σ² = 1. The columns save 4 and 1, and cost 2.", selection)
+claim.exact(
+    "Seven points with an intercept, where σ² is estimated from the chosen subset.", estimated
+)
+claim.exact(
+    "Two columns, fitted in units of 10⁻¹² and 10¹².",
+    selection,
+    X=[[2, 1], [1, 3], [0, 1]],
+    y=[5, -4, 1],
+    units=[1e-12, 1e12],
+)
 independent = arrays((3, 2), -1, 1).map(lambda X: X + 3 * np.eye(3, 2))
 problems = {"X": independent, "y": arrays(3), "sigma2": fractions(1 / 4, 3)}
 claim.search("Two independent columns on three points, with every subset.", selection, **problems)

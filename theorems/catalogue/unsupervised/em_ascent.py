@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logsumexp
@@ -5,6 +7,7 @@ from scipy.special import logsumexp
 import impl
 import theorems as th
 from theorems import And, Eq, ForAll, Log, Sum, law
+from theorems.catalogue._shared.batches import batched
 
 ORDER = 30
 claim = th.Claim(
@@ -106,16 +109,40 @@ def coins(weights: ArrayLike | None = None) -> th.World:
     return between(chances / 2, chances * (fitted if weights is None else weights))
 
 
-def gaussians(X: np.ndarray, means: np.ndarray) -> th.World:
-    start = impl.Mixture([1 / 4, 3 / 4], means, [[1], [2]])
-    after = impl.em_step(X, start, min_variance=1)
-    return between(np.exp(impl.log_joint(X, start)), np.exp(impl.log_joint(X, after)))
+def gaussians(
+    X: Any,
+    means: Any,
+    variances: Any = ((1,), (2,)),
+    weights: Any = (1 / 4, 3 / 4),
+    floor: float = 1,
+) -> th.World:
+    """The densities come from their formula, and `impl` gives the posteriors and their totals."""
+    start = impl.Mixture(weights, means, variances)
+    after = batched(
+        lambda X, *of: impl.em_step(X, impl.Mixture(*of), min_variance=floor), X, *start
+    )
+
+    def joint(weights: Any, means: Any, variances: Any) -> np.ndarray:
+        bells = np.exp(-((np.array(X)[:, None] - means) ** 2) / variances / 2)
+        return weights * np.prod(bells / np.sqrt(2 * np.pi * np.array(variances)), axis=-1)
+
+    totals = [np.exp(impl.log_joint(X, mixture)).sum(axis=1) for mixture in (start, after)]
+    return between(joint(*start), joint(*after)).replace(u=[0, 1], m=totals)
 
 
 claim.example(
     "Each toss is of one of two coins, with heads at 3/4 and 1/4. After two heads and a tail, a step "
     "takes the first coin's weight from 1/2 to 7/12.",
     coins,
+)
+claim.exact(
+    "Two clusters in the plane, from so near their best fit that a wrong M-step would lose.",
+    gaussians,
+    X=[[-3, -3], [-1, 0], [0, -2], [1, 3], [2, 0], [3, 4], [4, 2]],
+    weights=[0.43, 0.57],
+    means=[[-1.28, -1.64], [2.5, 2.27]],
+    variances=[[1.71, 1.58], [1.29, 2.17]],
+    floor=1 / 2,
 )
 claim.search(
     "Two Gaussians on three points, with weights, means and variances of at least 1 fitted.",

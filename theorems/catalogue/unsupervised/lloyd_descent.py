@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from theorems import Eq, ForAll, Mean, Norm2, Sum
+from theorems.catalogue._shared.batches import batched
 
 ORDER = 10
 claim = th.Claim(
@@ -81,7 +82,8 @@ def step(
     cells = np.sum((np.array(X)[:, None] - mu) ** 2, axis=-1).argmin(axis=1)
     world = th.World(n=len(X), K=len(mu), p=np.shape(X)[1], X=X, mu=mu, old=old, c=cells)
     return world.replace(
-        nu=impl.kmeans(X, mu, max_steps=1).centres, assigned=impl.kmeans_risk(X, mu)
+        nu=batched(impl.kmeans, X, mu, max_steps=1).centres,
+        assigned=batched(impl.kmeans_risk, X, mu),
     )
 
 

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from theorems import And, E, Eq, ForAll, Identity, Implies, Norm2, Sum, Trace, Var, law
+from theorems.catalogue._shared.batches import batched
 
 ORDER = 20
 claim = th.Claim(
@@ -124,12 +125,18 @@ def cloud(
     W: ArrayLike = ((3 / 5, 4 / 5),),
     **changes: ArrayLike,
 ) -> th.World:
-    fit, (k, p) = impl.pca(X), np.shape(W)
+    fit, (k, p) = batched(impl.pca, X), np.shape(W)
     world = th.World([1 / len(X)] * len(X), p=p, k=k, X=X, W=W)
     return world.replace(**{"V": fit.directions, "lam": fit.variances} | changes)
 
 
 claim.example("X is (±2, 0) or (0, ±1), each with chance 1/4. The direction is (3/5, 4/5).", cloud)
+claim.exact(
+    "Three points in four dimensions.",
+    cloud,
+    X=[[1, 0, 2, 5], [3, 1, 0, 5], [2, 5, 1, 2]],
+    W=np.eye(2, 4),
+)
 claim.search(
     "Four points in space, against the principal directions of four others.",
     lambda X, other, k: cloud(X, impl.pca(other).directions[:k]),
