@@ -1,4 +1,4 @@
-"""Series for figures that show the results of a simulation."""
+"""Series that several figures draw."""
 
 from typing import Any
 
@@ -19,3 +19,9 @@ def histogram_bars(label: str, draws: ArrayLike) -> Any:
     """The share of the draws at each value that occurs."""
     values, counts = np.unique(draws, return_counts=True)
     return th.Bars(label, values, counts / counts.sum())
+
+
+def broken_line(label: str, x: np.ndarray, y: np.ndarray, *, jump: float) -> Any:
+    """A line with a gap wherever it rises by more than `jump` from one point to the next."""
+    gaps = 1 + np.flatnonzero(np.diff(y) > jump)
+    return th.Line(label, np.insert(x, gaps, x[gaps]), np.insert(y, gaps, np.nan))

@@ -70,15 +70,10 @@ test = proof.let("test", E(Norm2(new_residual)) / n, "the expected test error")
 symmetric = proof.step(
     symmetric_inverse(G, Phi), "ΦᵀΦ cancels on either side, so G is symmetric.", by=[full_rank]
 )
-other_side = proof.step(
-    Eq(Phi.T @ Phi @ G, Phi.T @ Phi @ G.T, th.Identity(p)),
-    "So G is an inverse from the right too.",
-    by=[symmetric, full_rank],
-)
 normal = proof.step(
     Eq(Phi.T @ Phi @ beta_hat, Phi.T @ y),
     "So the normal equations hold.",
-    by=[beta_hat, other_side],
+    by=[beta_hat, symmetric, full_rank],
 )
 optimism = proof.lemma(
     "optimism",

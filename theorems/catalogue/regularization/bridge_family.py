@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 import theorems as th
 from impl import penalties
 from theorems import And, Eq, Exp, ForAll, Iff, Implies, Log, Ne, law
+from theorems.catalogue._shared.plots import broken_line
 from theorems.theory.convexity import below_chord, convex, is_share
 
 ORDER = 40
@@ -83,29 +84,34 @@ supported = proof.step(
     "Together they put the penalty above its tangent at any size, for γ ≥ 1.",
     by=[logs.at(u, abs(w)), rates.at(u, abs(w)), positive.at(u), factored.at(w)],
 )
-mix, mean_size = t * a + (1 - t) * b, t * abs(a) + (1 - t) * abs(b)
-triangle = proof.step(convex(abs, a, b, t), "The size is convex.")
-mixed, within = t * h(a) + (1 - t) * h(b), And(Ne(u, 0), abs(u) <= mean_size)
-averaged = proof.step(
-    ForAll((u, a, b, t), Implies(And(gamma >= 1, is_share(t), within), h(u) <= mixed)),
-    "Average the tangent's bound at two points.",
-    by=[supported.at(abs(u), a), supported.at(abs(u), b), positive.at(abs(u)), factored.at(u)],
-)
 dear = proof.step(
     ForAll(b, And(h(b) >= 0, Iff(Ne(b, 0), h(b) > 0))),
     "The penalty is positive, except at 0.",
     by=[h, power],
 )
-least = proof.step(
-    ForAll((u, a, b, t), Implies(And(is_share(t), Eq(u, 0)), h(u) <= mixed)),
-    "So a mixture that is 0 is below its chord too.",
-    by=[dear.at(u), dear.at(a), dear.at(b)],
-)
-chords = proof.step(
-    ForAll((a, b, t), Implies(And(gamma >= 1, is_share(t)), below_chord(h, a, b, t))),
-    "So the penalty is convex.",
-    by=[averaged.at(mix, a, b, t), least.at(mix, a, b, t), triangle.at(a, b, t)],
-)
+mix, mean_size = t * a + (1 - t) * b, t * abs(a) + (1 - t) * abs(b)
+mixed = t * h(a) + (1 - t) * h(b)
+with proof.suppose(And(gamma >= 1, is_share(t)), "Take a chord.", any=(a, b, t)) as share:
+    triangle = proof.step(below_chord(abs, a, b, t), "The size is convex.", by=[share])
+    averaged = proof.step(
+        ForAll(u, Implies(And(Ne(u, 0), abs(u) <= mean_size), h(u) <= mixed)),
+        "Average the tangent's bound at two points.",
+        by=[
+            supported.at(abs(u), a),
+            supported.at(abs(u), b),
+            positive.at(abs(u)),
+            factored.at(u),
+            share,
+        ],
+    )
+    least = proof.step(
+        ForAll(u, Implies(Eq(u, 0), h(u) <= mixed)),
+        "So a mixture that is 0 is below its chord too.",
+        by=[dear.at(u), dear.at(a), dear.at(b), share],
+    )
+    chords = proof.step(
+        h(mix) <= mixed, "So the penalty is convex.", by=[averaged.at(mix), least.at(mix), triangle]
+    )
 
 steep = proof.step(
     ForAll(u, Implies(And(gamma <= 1, u > 0, u <= 1), r(u) >= 1 + (1 - gamma) * (1 - u))),
@@ -120,15 +126,9 @@ bulges = proof.step(
     "So for γ < 1 it is above the chord between them.",
     by=[steep.at(half), factored.at(half), ends],
 )
-each_chord = proof.step(
-    ForAll((a, b, t), Implies(And(convex(h, a, b, t), is_share(t)), below_chord(h, a, b, t))),
-    "Convexity is about every chord.",
-)
-exactly = proof.step(
-    convex_from_one,
-    "So that one rules it out, and it holds exactly from γ = 1 on.",
-    by=[each_chord.at(1, 0, half), bulges, chords],
-)
+with proof.suppose(convex(h, a, b, t), "Convexity is about every chord.") as every:
+    needed = proof.step(gamma >= 1, "So that one rules it out.", by=[every.at(1, 0, half), bulges])
+exactly = proof.step(convex_from_one, "It holds exactly from γ = 1 on.", by=[needed, chords])
 
 short = proof.step(
     ForAll(b, Implies(And(gamma <= 1, abs(b) <= 1), h(b) >= abs(b))),
@@ -154,42 +154,38 @@ reach = proof.let(
     latex=r"\rho",
 )
 near = proof.let("near", th.Min(u / 2, reach(u)), "a short move", of=u, latex=r"\delta")
-small = proof.step(
-    ForAll(u, Implies(u > 0, And(near(u) > 0, near(u) <= u / 2, near(u) <= reach(u)))),
-    "It is positive.",
-    by=[near, reach],
+with proof.suppose(And(gamma > 1, u > 0), "Take γ > 1, and a positive input.", any=u) as flat:
+    delta, limit = near(u), u / (2 * s)
+    small = proof.step(
+        And(delta > 0, delta <= u / 2, delta <= reach(u)), "δ is positive.", by=[near, reach, flat]
+    )
+    in_logs = proof.step(
+        (gamma - 1) * Log(delta) <= Log(limit),
+        "Take logarithms.",
+        by=[law("log-increasing").at(delta, reach(u)), small, reach, flat],
+    )
+    cheap = proof.step(
+        s * r(delta) <= u / 2,
+        "So at δ the penalty takes at most half the gain.",
+        by=[
+            exp_rises.at((gamma - 1) * Log(delta), Log(limit)),
+            of_log.at(limit),
+            in_logs,
+            r,
+            step,
+            flat,
+        ],
+    )
+    pays = proof.step(
+        And(Q(u, delta) < Q(u, 0), Q(-u, -delta) < Q(-u, 0)),
+        "So moving that far from 0 pays, and likewise in the mirror.",
+        by=[cheap, small, factored.at(delta), factored.at(-delta), Q, ends],
+    )
+moved = proof.step(
+    dense,
+    "So 0 is no minimiser.",
+    by=[pays.at(v), pays.at(-v), minimiser.at(v, near(v)), minimiser.at(v, -near(-v))],
 )
-flat = And(gamma > 1, u > 0)
-undone = proof.step(
-    ForAll((u, w), Implies(And(flat, w > 0, Log(u) <= Log(w) / (gamma - 1)), r(u) <= w)),
-    "Undo the power.",
-    by=[r, of_log.at(w), exp_rises.at((gamma - 1) * Log(u), Log(w))],
-)
-in_logs = law("log-increasing").at(near(u), reach(u))
-cheap = proof.step(
-    ForAll(u, Implies(flat, s * r(near(u)) <= u / 2)),
-    "So at δ the penalty takes at most half the gain.",
-    by=[undone.at(near(u), u / (2 * s)), in_logs, small.at(u), reach, step],
-)
-pays = proof.step(
-    ForAll(u, Implies(flat, Q(u, near(u)) < Q(u, 0))),
-    "So moving that far from 0 pays.",
-    by=[cheap, small, factored.at(near(u)), Q, ends],
-)
-mirror = proof.step(
-    ForAll((v, b), Eq(Q(-v, -b), Q(v, b))), "The objective is symmetric.", by=[Q, factored]
-)
-upwards = proof.step(
-    ForAll(v, Implies(And(gamma > 1, v > 0), Q(v, prox(v)) < Q(v, 0))),
-    "So for a positive input, the minimiser beats 0.",
-    by=[pays.at(v), minimiser.at(v, near(v))],
-)
-downwards = proof.step(
-    ForAll(v, Implies(And(gamma > 1, v < 0), Q(v, prox(v)) < Q(v, 0))),
-    "So it does for a negative one.",
-    by=[pays.at(-v), mirror.at(v, -near(-v)), mirror.at(v, 0), minimiser.at(v, -near(-v))],
-)
-moved = proof.step(dense, "So it is not 0.", by=[upwards.at(v), downwards.at(v)])
 proof.qed("These are the five parts.", by=[l1, ridge, exactly, zeroed, moved])
 
 
@@ -274,11 +270,8 @@ def penalty_shape(rng: np.random.Generator, gamma: float) -> th.Plot:
 )
 def thresholding_rule(rng: np.random.Generator, gamma: float) -> th.Plot:
     points = np.linspace(-4, 4, 201)
-    outputs = penalties.Bridge(gamma).prox(points, 1)
-    jumps = 1 + np.flatnonzero(np.diff(outputs) > 1 / 4)
-    broken = np.insert(points, jumps, points[jumps]), np.insert(outputs, jumps, np.nan)
     return th.Plot(
-        th.Line("bridge", *broken),
+        broken_line("bridge", points, penalties.Bridge(gamma).prox(points, 1), jump=1 / 4),
         th.Line("no penalty", [-4, 4], [-4, 4]),
         x="input v",
         y="proximal point",

@@ -94,9 +94,6 @@ cut_off = th.Cases((oo, ~In(z, X)), (f(z), Eq(k, 0)), otherwise=g(z))
 h = proof.let("h", cut_off, "the k-th function, ∞ outside its domain", of=(k, z))
 h_star = proof.let("h_star", Sup(w @ z - h(k, z), z), "the k-th conjugate", of=(k, w))
 H_star = proof.let("H_star", Sup(v @ z - Sum(h(k, z), k), z), "the conjugate of the sum at v")
-domain = proof.step(
-    ForAll((k, z), And(h(k, z) > -oo, Iff(h(k, z) < oo, In(z, X)))), "Both are real on X.", by=[h]
-)
 same = proof.step(H_star <= joint, "Points outside X add no profit.", by=[H_star, h, joint])
 profits = proof.step(
     ForAll((w, x), And(w @ x - f(x) <= h_star(0, w), w @ x - g(x) <= h_star(1, w))),
@@ -149,10 +146,10 @@ with proof.suppose(
     meet = proof.step(
         ForAll(k, is_interior(x0, lambda b: h(k, b) < oo, z, t)),
         "So the relative interiors meet.",
-        by=[inside, longer, domain],
+        by=[inside, longer, h],
     )
     is_proper = proof.step(
-        ForAll(k, proper(lambda b: h(k, b), z)), "Both are proper.", by=[inside, domain]
+        ForAll(k, proper(lambda b: h(k, b), z)), "Both are proper.", by=[inside, h]
     )
     general = proof.lemma(
         "conjugate-of-sum", "Take K = 2.", by=[is_proper, chords, meet, h_star, H_star], K=2

@@ -89,9 +89,6 @@ young = proof.step(
     ForAll((k, u, x), u @ x - h(k, x) <= h_star(k, u)), "A supremum bounds its terms.", by=[h_star]
 )
 low = proof.step(ForAll((k, x), h(k, x) > -oo), "No function is −∞.", by=[is_proper])
-above = proof.step(
-    ForAll((k, u), h_star(k, u) > -oo), "Nor is a conjugate.", by=[young.at(k, u, x0), common]
-)
 with proof.suppose(adds_up, "Share v in any way.", any=V) as shares:
     each = proof.step(
         ForAll((x, k), V[k] @ x - h(k, x) <= h_star(k, V[k])),
@@ -116,13 +113,10 @@ cost = value.args[0]
 mix, in_both = t * x + (1 - t) * w, And(strictly_between, h(k, x) < oo, h(k, w) < oo)
 with proof.suppose(in_both, "Take two points of a domain.", any=(k, x, w, t)) as both:
     height = t * cost(k, x) + (1 - t) * cost(k, w)
-    values = proof.step(
-        And(Eq(h(k, x), cost(k, x)), Eq(h(k, w), cost(k, w))),
-        "Both values are real.",
-        by=[real.at(k, x), real.at(k, w), both],
-    )
     under = proof.step(
-        h(k, mix) <= height, "So is their chord.", by=[convex.at(k, x, w, t), values, both]
+        h(k, mix) <= height,
+        "Both values are real, and so is their chord.",
+        by=[convex.at(k, x, w, t), real.at(k, x), real.at(k, w), both],
     )
     domain = proof.step(h(k, mix) < oo, "So the domain is convex.", by=[under])
     chord = proof.step(cost(k, mix) <= height, "So is the cost on it.", by=[under, real.at(k, mix)])
@@ -290,13 +284,10 @@ with proof.suppose(joint < oo, "For the other half, let the left side be finite.
         at=k,
         latex=r"\kappa",
     )
-    at_x0 = proof.step(
-        ForAll(k, Eq(h(k, x0), cost(k, x0))), "At x₀ each is real.", by=[real.at(k, x0), common]
-    )
     beaten = proof.step(
         ForAll(k, gain(k, x0) <= h_star(k, W[k])),
         "Its profit is a term of the supremum.",
-        by=[gain, young.at(k, W[k], x0), at_x0],
+        by=[gain, young.at(k, W[k], x0), real.at(k, x0), common],
     )
     floor = proof.step(
         ForAll(k, gain(k, x0) <= cap[k]), "So that is a floor for κ.", by=[cap, beaten]
@@ -304,7 +295,7 @@ with proof.suppose(joint < oo, "For the other half, let the left side be finite.
     under = proof.step(
         ForAll(k, cap[k] <= h_star(k, W[k])),
         "The conjugate is a ceiling.",
-        by=[cap, above.at(k, W[k])],
+        by=[cap, beaten],
     )
     with proof.suppose(s > 0, "Take any tolerance.", any=s) as small:
         lowest = proof.step(

@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -67,8 +68,7 @@ best = claim.assume(
 )
 
 best_at_lam = minimises(penalised(R_hat, Omega, lam), beta_hat, f)
-some_weight = Exists(lam, And(lam >= 0, best_at_lam))
-claim.conclude(some_weight)
+claim.conclude(Exists(lam, And(lam >= 0, best_at_lam)))
 
 # Proof
 proof = claim.proof()
@@ -85,36 +85,20 @@ share = proof.let(
     latex=r"\tau",
 )
 tau, straddle = share(a, b), And(Omega(b) < c, c < Omega(a))
-meets = And(is_share(tau), Eq(tau * Omega(a) + (1 - tau) * Omega(b), c))
-balanced = proof.step(
-    ForAll((a, b), Implies(straddle, meets)),
-    "A point over the budget and one under it can be mixed to meet it.",
-    by=[share],
-)
-within = And(is_share(t), t * Omega(a) + (1 - t) * Omega(b) <= c)
-with proof.suppose(
-    within, "Take a mixture whose mixed penalty is within the budget.", any=(a, b, t)
-) as cheap:
-    affordable = proof.step(
-        R_hat(beta_hat) <= t * R_hat(a) + (1 - t) * R_hat(b),
-        "By convexity, it has at most the mixed penalty and the mixed error.",
-        by=[
-            convex_penalty.at(a, b, t),
-            convex_risk.at(a, b, t),
-            best.at(t * a + (1 - t) * b),
-            cheap,
-        ],
+with proof.suppose(straddle, "Take a point over the budget, and one under it.", any=(a, b)) as two:
+    meets = And(is_share(tau), Eq(tau * Omega(a) + (1 - tau) * Omega(b), c))
+    balanced = proof.step(meets, "They can be mixed to meet it.", by=[share, two])
+    mix = tau * a + (1 - tau) * b
+    chord = proof.step(
+        R_hat(beta_hat) <= tau * R_hat(a) + (1 - tau) * R_hat(b),
+        "By convexity, that mixture keeps to the budget and has at most the mixed error.",
+        by=[convex_penalty.at(a, b, tau), convex_risk.at(a, b, tau), best.at(mix), balanced],
     )
-chord = proof.step(
-    ForAll((a, b), Implies(straddle, R_hat(beta_hat) <= tau * R_hat(a) + (1 - tau) * R_hat(b))),
-    "So the mixture that meets the budget does not beat the fit.",
-    by=[balanced, affordable.at(a, b, tau)],
-)
-rates = proof.step(
-    ForAll((a, b), Implies(straddle, price(a) <= price(b))),
-    "Rearranged: the rate of gain over the budget is at most any price under it.",
-    by=[chord, share, price],
-)
+    rates = proof.step(
+        price(a) <= price(b),
+        "Rearranged: the rate of gain over the budget is at most any price under it.",
+        by=[chord, share, price, two],
+    )
 capped = proof.step(
     ForAll(a, Implies(c < Omega(a), price(a) <= lam_star)),
     "So it is at most the lowest price.",
@@ -131,15 +115,11 @@ off_budget = proof.step(
     "So no rival over or under the budget is a better buy.",
     by=[capped, lowest, price],
 )
-best_buy = proof.step(
-    minimises(penalised(R_hat, Omega, lam_star), beta_hat, f),
+proof.qed(
     "Nor is one just on it, and the fit spends at most the budget.",
     by=[off_budget, best.at(f), feasible, non_negative],
+    witness=lam_star,
 )
-any_will_do = proof.step(
-    ForAll(lam, Implies(And(lam >= 0, best_at_lam), some_weight)), "One such weight is enough."
-)
-proof.qed("Take the lowest price.", by=[any_will_do.at(lam_star), best_buy, non_negative])
 
 
 # Evidence
@@ -192,6 +172,16 @@ def three_points(risk: Callable[..., Any], penalty: Callable[..., Any], middle: 
     return problem(*on_line, 1, [middle], [0, middle, 2], WEIGHTS)
 
 
+def concave_risk() -> th.World:
+    return three_points(lambda w: 2 - w**2 / 2, abs, 1)
+
+
+def concave_penalty() -> th.World:
+    return three_points(
+        lambda w: abs(2 - w), lambda w: np.minimum(2 * abs(w), (2 * abs(w) + 2) / 3), 1 / 2
+    )
+
+
 def towards_one(budget: float, fit: float) -> th.World:
     """Every number is a rival: against finitely many, an extreme weight can pick 0 or 1."""
     points = np.array([0, 1 / 16, 1 / 4, 1 / 2, 3 / 4, 1, 2])[:, None]
@@ -222,14 +212,12 @@ claim.exact(
 claim.counterexample(
     convex_risk,
     "A concave risk gives (error, penalty) of (2, 0), (3/2, 1) and (0, 2). No λ picks the middle.",
-    lambda: three_points(lambda w: 2 - w**2 / 2, abs, 1),
+    concave_risk,
 )
 claim.counterexample(
     convex_penalty,
     "The risk |2 − w| and a penalty that is concave in |w| give the same three pairs.",
-    lambda: three_points(
-        lambda w: abs(2 - w), lambda w: np.minimum(2 * abs(w), (2 * abs(w) + 2) / 3), 1 / 2
-    ),
+    concave_penalty,
 )
 claim.counterexample(
     slater, "No λ picks w = 0 for (w − 1)² subject to w² ≤ 0.", towards_one, budget=0, fit=0
@@ -339,15 +327,12 @@ side = proof.step(
     by=[plane],
 )
 upward = proof.step(top >= 0, "Try (0, 1).", by=[side.at(beta_hat, zero, 1), keeps])
-with proof.suppose(A[i] < 0, "Suppose that a budget has a negative entry.", any=i) as negative:
-    far = th.Array(-(top + 1) / A[i] * th.Indicator(Eq(j, i)), j)
-    loose = proof.step(
-        fits(beta_hat, far, 1), "Loosen that budget far enough.", by=[keeps, negative, upward]
-    )
-    crosses = proof.step(
-        A[i] >= 0, "The pair would cross the plane.", by=[side.at(beta_hat, far, 1), loose]
-    )
-signs = proof.step(ForAll(j, A[j] >= 0), "So none has.", by=[crosses.at(j)])
+far = th.Array(-(top + 1) / A[j] * th.Indicator(Eq(i, j)), i)
+signs = proof.step(
+    ForAll(j, A[j] >= 0),
+    "If a budget had a negative entry, loosening it far enough would cross the plane.",
+    by=[side.at(beta_hat, far, 1), keeps, upward],
+)
 spent, extra = Sum(A[j] * G(j, b), j), R_hat(b) - R_hat(beta_hat)
 own = proof.step(
     ForAll((b, r), Implies(extra < r, spent + top * r >= 0)),
@@ -359,18 +344,13 @@ with proof.suppose(Eq(top, 0), "Suppose that the plane is vertical.") as vertica
         ForAll(j, A[j] * G(j, beta_0) <= 0), "No term at β° is positive.", by=[signs, room]
     )
     at_slater = own.at(beta_0, abs(R_hat(beta_0) - R_hat(beta_hat)) + 1)
-    total = proof.step(
-        Sum(A[j] * G(j, beta_0), j) >= 0, "Nor is their sum negative.", by=[at_slater, vertical]
-    )
     null = proof.step(
         ForAll(j, Eq(A[j], 0)),
-        "So every entry of A is 0.",
-        by=[terms.one_term(j), total, signs, room],
+        "Nor is their sum negative, so every entry of A is 0.",
+        by=[terms.one_term(j), at_slater, vertical, signs, room],
     )
     level = proof.step(
-        ForAll((z, r), Implies(inside(z, r), A @ z + top * r <= 0)),
-        "The set lies in the plane.",
-        by=[null, vertical],
+        ForAll((z, r), Eq(A @ z + top * r, 0)), "The set lies in the plane.", by=[null, vertical]
     )
 tilted = proof.step(top > 0, "That cannot be.", by=[level, upward, plane])
 gains = proof.step(
@@ -390,35 +370,21 @@ several.example(
 )
 
 
-def on_line(
-    fit: float, excess: Callable[..., Any], risk: Callable[..., Any] | None = None
-) -> th.World:
-    """One budget, and by default the risk (w − 1)²."""
-    points = np.array([0, 1 / 16, 1 / 2, 1, 2])[:, None]
-    world = problem(risk or distance_to(1), None, None, [fit], points, None)
-    return world.replace(m=1, G=lambda j, w: excess(w[..., 0]) + 0 * j, weights=WEIGHTS[:, None])
+def one_budget(model: Callable[..., th.World], **arguments: Any) -> th.World:
+    """A world of the theorem itself, in the symbols of this remark."""
+    world = model(**arguments)
+    penalty, budget = world.values["Omega"], world.values["c"]
+    return world.replace(m=1, G=lambda j, w: penalty(w) - budget + 0 * j, weights=WEIGHTS[:, None])
 
 
-for dropped, text, fit, excess, risk in [
-    (
-        convex_risk,
-        "A concave risk makes the dent.",
-        1,
-        lambda w: abs(w) - 1,
-        lambda w: 2 - w[..., 0] ** 2 / 2,
-    ),
-    (
-        each_convex,
-        "So does a penalty that levels off.",
-        1 / 2,
-        lambda w: np.minimum(2 * abs(w), (2 * abs(w) + 2) / 3) - 1,
-        lambda w: abs(2 - w[..., 0]),
-    ),
-    (room, "No weight enforces w² ≤ 0.", 0, np.square, None),
-    (keeps, "The fit overshoots to w = 5/4.", 5 / 4, lambda w: w**2 - 1 / 4, None),
-    (unbeaten, "The fit has the wrong sign.", -1 / 2, lambda w: w**2 - 1 / 4, None),
+for dropped, text, model, arguments in [
+    (convex_risk, "A concave risk makes the dent.", concave_risk, {}),
+    (each_convex, "So does a penalty that levels off.", concave_penalty, {}),
+    (room, "No weight enforces w² ≤ 0.", towards_one, {"budget": 0, "fit": 0}),
+    (keeps, "The fit overshoots to w = 5/4.", towards_one, {"budget": 1 / 4, "fit": 5 / 4}),
+    (unbeaten, "The fit has the wrong sign.", towards_one, {"budget": 1 / 4, "fit": -1 / 2}),
 ]:
-    several.counterexample(dropped, text, on_line, fit=fit, excess=excess, risk=risk)
+    several.counterexample(dropped, text, partial(one_budget, model), **arguments)
 
 
 @claim.figure(

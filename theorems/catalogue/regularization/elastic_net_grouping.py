@@ -45,41 +45,31 @@ claim.conclude(Eq(beta_hat[j], beta_hat[k]))
 
 # Proof
 proof = claim.proof()
-unit = th.Identity(p)
-delta = proof.let("delta", (beta_hat[j] - beta_hat[k]) / 2, "half the difference")
-even = proof.let(
-    "even",
-    beta_hat - delta * (unit[j] - unit[k]),
-    "the fit with both coefficients replaced by their mean",
-    latex=r"\bar{\beta}",
+unit, u = th.Identity(p), th.Variable("u")
+shifted = beta_hat + u * (unit[j] - unit[k])
+gained, lost = abs(beta_hat[j] + u) - abs(beta_hat[j]), abs(beta_hat[k]) - abs(beta_hat[k] - u)
+with proof.suppose(th.Ne(j, k), "Move the amount u from one twin to the other.", any=u) as two:
+    same_fit = proof.step(Eq(X @ shifted, X @ beta_hat), "The fitted values stay.", by=[twins])
+    termwise = proof.step(
+        ForAll(m, Eq(abs(shifted[m]), abs(beta_hat[m]) + unit[j, m] * gained - unit[k, m] * lost)),
+        "Only two terms of the L1 part change.",
+        by=[two],
+    )
+    longer = 2 * u * (beta_hat[j] - beta_hat[k] + u)
+    ridge = proof.step(Eq(Norm2(shifted), Norm2(beta_hat) + longer), "And two squares.", by=[two])
+    rise = theta * (gained - lost) + (1 - theta) * longer
+    change = proof.step(
+        Eq(J(shifted), J(beta_hat) + fit.lam * rise),
+        "Add up.",
+        by=[J, Omega, same_fit, termwise.summed(m), ridge],
+    )
+    no_gain = proof.step(
+        rise >= 0, "No move beats a minimiser.", by=[change, minimiser.at(shifted), positive]
+    )
+proof.qed(
+    "Evening them out does not raise the L1 part, and would lower the ridge part.",
+    by=[no_gain.at((beta_hat[k] - beta_hat[j]) / 2), some_ridge, convex],
 )
-same_fit = proof.step(Eq(X @ even, X @ beta_hat), "The fitted values stay.", by=[even, twins])
-shorter = proof.step(
-    Eq(Norm2(even), Norm2(beta_hat) - 2 * delta**2), "The ridge part falls.", by=[even, delta]
-)
-mean = abs(beta_hat[j] + beta_hat[k]) / 2
-change = unit[j, m] * (mean - abs(beta_hat[j])) + unit[k, m] * (mean - abs(beta_hat[k]))
-termwise = proof.step(
-    ForAll(m, abs(even[m]) <= abs(beta_hat[m]) + change),
-    "Only two terms of the L1 part change.",
-    by=[even, delta],
-)
-no_larger = proof.step(
-    l1(even, m) <= l1(beta_hat, m),
-    "By the triangle inequality, it does not rise.",
-    by=[termwise.summed(m)],
-)
-no_cheaper = proof.step(
-    Omega(beta_hat) <= Omega(even),
-    "The errors are equal, so the minimiser's penalty is no larger.",
-    by=[minimiser.at(even), J, same_fit, positive],
-)
-no_gap = proof.step(
-    (1 - theta) * delta**2 <= 0,
-    "So the ridge part cannot have fallen.",
-    by=[no_cheaper, Omega, shorter, no_larger, convex],
-)
-proof.qed("It has a positive share, so δ is 0.", by=[no_gap, some_ridge, delta])
 
 
 # Evidence
@@ -147,19 +137,10 @@ moved = lasso.define(
 )
 lasso.conclude(Eq(moved[k], 0), minimises(J, moved, b))
 proof = lasso.proof()
-same_fit = proof.step(Eq(X @ moved, X @ beta_hat), "The fitted values stay.", by=[moved, twins])
-termwise = proof.step(
-    ForAll(m, abs(moved[m]) <= abs(beta_hat[m]) + abs(beta_hat[k]) * (unit[j, m] - unit[k, m])),
-    "One term gains at most what the other loses.",
-    by=[moved, distinct],
-)
-no_larger = proof.step(
-    l1(moved, m) <= l1(beta_hat, m), "So L1 does not rise.", by=[termwise.summed(m)]
-)
 as_good = proof.step(
     J(moved) <= J(beta_hat),
-    "Nor does the objective.",
-    by=[J, Omega, pure, same_fit, no_larger, positive],
+    "One term gains at most what the other loses.",
+    by=[change.at(beta_hat[k]), moved, pure, distinct, positive],
 )
 emptied = proof.step(Eq(moved[k], 0), "Nothing is left on column k.", by=[moved, distinct])
 proof.qed("What is as good as a minimiser is one.", by=[as_good, minimiser, emptied])

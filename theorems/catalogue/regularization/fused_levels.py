@@ -134,7 +134,6 @@ def forest(edges: Any, size: int) -> Any:
 
 def denoised(edges: Any, v: Any, s: float, point: Any = None, roots: Any = None) -> th.World:
     """The rivals include a move along each axis, which is enough to check the paths."""
-    """The rivals include a move along each axis, which is enough to check the paths."""
     found, routes = forest(edges, len(v))
     firsts, labels = np.unique(found if roots is None else roots, return_inverse=True)
     head, tail = np.transpose(edges)

@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 import theorems as th
 from impl.penalties import L1, Group
-from theorems import And, Eq, ForAll, Implies, Sum
+from theorems import And, Eq, ForAll, Iff, Implies, Sum
 from theorems.catalogue._shared.proximal import proximal_world
 from theorems.strategies import arrays, fractions
+from theorems.theory.inequalities import discriminant
 from theorems.theory.penalties import Proximal
 
 ORDER = 120
@@ -44,9 +45,7 @@ disjoint = claim.assume("disjoint", once, "No coefficient is in two groups.")
 step = claim.assume("positive-step", s > 0, "The step is positive.")
 minimiser = proximal.assume_minimiser()
 member = Eq(M[k, j], 1)
-was_zero, is_zero = Eq(v[j], 0), Eq(prox[j], 0)
-same_zeros = And(Implies(was_zero, is_zero), Implies(is_zero, was_zero))
-shrinks = And(Eq(r[k] * prox[j], (r[k] - s) * v[j]), same_zeros)
+shrinks = And(Eq(r[k] * prox[j], (r[k] - s) * v[j]), Iff(Eq(v[j], 0), Eq(prox[j], 0)))
 zeroed = ForAll((k, j), Implies(And(member, r[k] <= s), Eq(prox[j], 0)))
 kept = ForAll((k, j), Implies(And(member, r[k] > s), shrinks))
 claim.conclude(zeroed, kept)
@@ -76,22 +75,22 @@ scaled = proof.step(
     "The groups are disjoint, so each is scaled by its own factor alone.",
     by=[z, disjoint],
 )
-squares = proof.step(
-    ForAll((b, t, k, j), (M[k, j] * (b[j] - t * v[j])) ** 2 >= 0), "No square is negative."
-)
-parabola = proof.step(
-    ForAll((b, t, k), 2 * t * along(b, k) <= length(b) ** 2 + t**2 * r[k] ** 2),
-    "Add up within a group.",
-    by=[squares.summed(j), along, squared],
-)
-schwarz = proof.step(
-    ForAll((b, k), (d[k] * along(b, k)) ** 2 <= (s * length(b)) ** 2),
-    "The best choice of t gives the Cauchy–Schwarz inequality.",
-    by=[parabola.at(b, d[k] ** 2 * along(b, k) / s**2, k), share, step, squared],
-)
-below = proof.step(
-    ForAll((b, k), d[k] * along(b, k) <= s * length(b)), "Take roots.", by=[schwarz, step]
-)
+with proof.suppose(None, "Take any point, and a group.", any=(b, k)):
+    squares = proof.step(
+        ForAll((t, j), (M[k, j] * (b[j] - t * v[j])) ** 2 >= 0), "No square is negative."
+    )
+    parabola = proof.step(
+        ForAll(t, r[k] ** 2 * t**2 - 2 * along(b, k) * t + length(b) ** 2 >= 0),
+        "Add up within a group.",
+        by=[squares.summed(j), along, squared],
+    )
+    bound = discriminant(proof, parabola, r[k] ** 2, along(b, k), length(b) ** 2, by=[])
+    schwarz = proof.step(
+        along(b, k) <= r[k] * length(b), "This is Cauchy–Schwarz.", by=[bound, squared]
+    )
+    below = proof.step(
+        d[k] * along(b, k) <= s * length(b), "No group loses more than s.", by=[schwarz, share]
+    )
 tangent = proof.step(
     ForAll(b, (v - z) @ b <= s * Omega(b)),
     "Add up over the groups: what was taken off is the slope of a plane below the penalty.",

@@ -93,12 +93,7 @@ steadier = ForAll(j, variance(mu)[j] <= variance(lam)[j])
 more_biased = ForAll(j, bias2(mu)[j] >= bias2(lam)[j])
 claim.conclude(*closed_forms, steadier, more_biased, ridge_wins(2 * sigma2), lead=4)
 
-
 # Proof
-def at_any_weight(left: th.Term, right: th.Term) -> th.Formula:
-    return ForAll((w, j), Implies(w >= 0, Eq(left, right)))
-
-
 proof = claim.proof()
 factor, signal = d[j] + n * w, d[j] * theta[j]
 z = proof.let("z", V @ X.T @ eps, "the noise that each direction picks up")
@@ -113,68 +108,55 @@ spread = proof.step(
     "Its variance is σ² times the eigenvalue.",
     by=[z, moments, singular],
 )
-rotated = proof.step(
-    at_any_weight(factor * along, signal + z[j]),
-    "Along the directions, the normal equations come apart.",
-    by=[normal, singular, y, theta, z],
-)
-squared = proof.step(
-    at_any_weight((factor * along) ** 2, (signal + z[j]) ** 2), "Square both sides.", by=[rotated]
-)
-mean = proof.step(
-    at_any_weight(factor * E(along), signal),
-    "Take the expectation of the first equation.",
-    by=[rotated.expected(), centred],
-)
-scaled = proof.step(
-    at_any_weight(factor**2 * variance(w)[j], sigma2 * d[j]),
-    "Take that of the second, and subtract the squared mean.",
-    by=[squared.expected(), mean, centred, spread, variance],
-)
-biased = proof.step(
-    at_any_weight(factor**2 * bias2(w)[j], (n * w * theta[j]) ** 2),
-    "The mean falls short of the truth by the share that the penalty takes.",
-    by=[mean, bias2],
-)
+with proof.suppose(w >= 0, "Take any weight.", any=w) as weight:
+    rotated = proof.step(
+        ForAll(j, Eq(factor * along, signal + z[j])),
+        "Along the directions, the normal equations come apart.",
+        by=[normal, singular, y, theta, z, weight],
+    )
+    squared = proof.step(
+        ForAll(j, Eq((factor * along) ** 2, (signal + z[j]) ** 2)),
+        "Square both sides.",
+        by=[rotated],
+    )
+    mean = proof.step(
+        ForAll(j, Eq(factor * E(along), signal)),
+        "Take the expectation of the first equation.",
+        by=[rotated.expected(), centred],
+    )
+    scaled = proof.step(
+        ForAll(j, Eq(factor**2 * variance(w)[j], sigma2 * d[j])),
+        "Take that of the second, and subtract the squared mean.",
+        by=[squared.expected(), mean, centred, spread, variance],
+    )
+    biased = proof.step(
+        ForAll(j, Eq(factor**2 * bias2(w)[j], (n * w * theta[j]) ** 2)),
+        "The mean falls short of the truth by the share that the penalty takes.",
+        by=[mean, bias2],
+    )
+    sign = proof.step(ForAll(j, factor > 0), "The factor is positive.", by=[full_rank, weight])
+    closed = proof.step(ForAll(j, And(*formulas(w))), "Divide by it.", by=[scaled, biased, sign])
+at_lam = proof.step(And(*closed_forms), "Put in λ.", by=[closed.at(lam), ordered])
 signs = proof.step(
     ForAll(j, And(d[j] + n * lam > 0, d[j] + n * mu > 0)),
     "The factor is positive at both weights.",
     by=[full_rank, ordered],
 )
-at_lam, at_mu = (
-    proof.step(
-        ForAll(j, And(*formulas(weight))),
-        f"Divide by it at {name}.",
-        by=[scaled.at(weight), biased.at(weight), signs, ordered],
-    )
-    for weight, name in [(lam, "λ"), (mu, "μ")]
-)
+both = [at_lam, closed.at(mu), ordered]
 u, v, t = th.Variable("u"), th.Variable("v"), th.Variable("t")
 dividing = proof.step(
     ForAll((u, v, t), Implies(And(u > 0, u <= v, t >= 0), t / v**2 <= t / u**2)),
     "A larger denominator gives a smaller fraction.",
 )
 divided = dividing.at(d[j] + n * lam, d[j] + n * mu, sigma2 * d[j])
-falls = proof.step(
-    steadier,
-    "So the variance falls.",
-    by=[divided, at_lam, at_mu, signs, ordered, noisy, full_rank],
-)
+falls = proof.step(steadier, "So the variance falls.", by=[divided, *both, signs, noisy, full_rank])
 lost, more_lost = (n * weight / (d[j] + n * weight) for weight in (lam, mu))
 share = proof.step(
     ForAll(j, And(lost >= 0, lost <= more_lost)),
     "The share that the penalty takes grows.",
     by=[signs, ordered, full_rank],
 )
-squaring = proof.step(
-    ForAll((u, v, t), Implies(And(u >= 0, u <= v), (u * t) ** 2 <= (v * t) ** 2)),
-    "Squaring keeps the order of such shares.",
-)
-rises = proof.step(
-    more_biased,
-    "So the squared bias grows.",
-    by=[at_lam, at_mu, share, squaring.at(lost, more_lost, theta[j])],
-)
+rises = proof.step(more_biased, "So the squared bias grows.", by=[*both, share])
 rotated_error = E(Norm2(V @ beta_hat(w) - V @ beta))
 split = proof.step(
     ForAll(w, Eq(mse(w), rotated_error, Sum(bias2(w)[j] + variance(w)[j], j))),
@@ -185,34 +167,30 @@ length = proof.step(
     Eq(Norm2(theta), Norm2(beta)), "It keeps the length of β too.", by=[theta, singular]
 )
 squares = proof.step(ForAll(j, theta[j] ** 2 >= 0), "No square is negative.")
-small = And(lam > 0, n * lam * Norm2(beta) <= 2 * sigma2)
-each_small = proof.step(
-    ForAll(j, Implies(small, n * lam * theta[j] ** 2 <= 2 * sigma2)),
-    "So the condition on λ holds for each direction.",
-    by=[length, squares.one_term(j)],
-)
-numerator = (n * lam * theta[j]) ** 2 + sigma2 * d[j]
-cleared = proof.step(
-    ForAll(j, Implies(small, d[j] * numerator < sigma2 * (d[j] + n * lam) ** 2)),
-    "Multiply it by nλd, and complete the square on the right.",
-    by=[each_small, full_rank, noisy],
-)
-each_wins = proof.step(
-    ForAll(j, Implies(small, bias2(lam)[j] + variance(lam)[j] < sigma2 / d[j])),
-    "So in each direction the bias costs less than the variance saves.",
-    by=[cleared, scaled.at(lam), biased.at(lam), full_rank],
-)
-unpenalised = proof.step(
-    ForAll(j, Eq(bias2(0)[j] + variance(0)[j], sigma2 / d[j])),
-    "The right side is the error of least squares.",
-    by=[scaled.at(0), biased.at(0), full_rank],
-)
-wins = proof.step(
-    ridge_wins(2 * sigma2),
-    "Add up the directions.",
-    by=[each_wins.summed(j), unpenalised.summed(j), split.at(lam), split.at(0)],
-)
-proof.qed("These are the five parts.", by=[at_lam, falls, rises, wins, signs])
+with proof.suppose(
+    And(lam > 0, n * lam * Norm2(beta) <= 2 * sigma2), "Take a small weight."
+) as small:
+    each_small = proof.step(
+        ForAll(j, n * lam * theta[j] ** 2 <= 2 * sigma2),
+        "So the condition on λ holds for each direction.",
+        by=[length, squares.one_term(j), small],
+    )
+    each_wins = proof.step(
+        ForAll(j, bias2(lam)[j] + variance(lam)[j] < sigma2 / d[j]),
+        "So in each direction the bias costs less than the variance saves.",
+        by=[each_small, scaled.at(lam), biased.at(lam), full_rank, noisy, small],
+    )
+    unpenalised = proof.step(
+        ForAll(j, Eq(bias2(0)[j] + variance(0)[j], sigma2 / d[j])),
+        "The right side is the error of least squares.",
+        by=[closed.at(0), full_rank],
+    )
+    wins = proof.step(
+        mse(lam) < mse(0),
+        "Add up the directions.",
+        by=[each_wins.summed(j), unpenalised.summed(j), split.at(lam), split.at(0)],
+    )
+proof.qed("These are the five parts.", by=[at_lam, falls, rises, wins])
 
 
 # Evidence

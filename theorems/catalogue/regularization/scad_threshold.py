@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 import theorems as th
 from impl import penalties
 from theorems import And, Cases, Eq, ForAll, Implies
+from theorems.catalogue._shared.plots import broken_line
 from theorems.strategies import fractions
 from theorems.theory.penalties import scad_penalty
 
@@ -70,11 +71,6 @@ bends_little = proof.step(
     "In each pair of pieces, SCAD falls below its tangent by at most this parabola.",
     by=[scad, slope, threshold],
 )
-shrinks = proof.step(
-    ForAll(u, Implies(u >= 0, And(T(u) >= 0, T(u) <= u))),
-    "The rule only shrinks.",
-    by=[T, ordered, step],
-)
 soft = proof.step(
     ForAll(u, Implies(u <= (1 + s) * t, And(Eq(T(u), softened), T(u) <= t))),
     "Its first piece lands in the penalty's first piece.",
@@ -88,6 +84,11 @@ middle = proof.step(
 )
 last = proof.step(
     ForAll(u, Implies(u >= a * t, Eq(T(u), u))), "Its last piece moves nothing.", by=[T, ordered]
+)
+shrinks = proof.step(
+    ForAll(u, Implies(u >= 0, And(T(u) >= 0, T(u) <= u))),
+    "The rule only shrinks.",
+    by=[soft, middle, last, ordered],
 )
 stationary = proof.step(
     ForAll(u, Implies(u > s * t, Eq(u - T(u), s * slope(T(u))))),
@@ -115,33 +116,29 @@ sizes = proof.step(
     "Add the two, and complete the square.",
     by=[no_descent, scaled.at(T(u), w)],
 )
-pull = proof.step(
-    ForAll(u, Implies(u >= 0, kappa * T(u) <= u)),
-    "The factor κ shrinks further.",
-    by=[shrinks, curved],
-)
-signs = proof.step(
-    ForAll((u, b), Implies(u >= 0, least + kappa * (b - T(u)) ** 2 / 2 <= Q(u, b))),
-    "So a rival of the wrong sign only does worse.",
-    by=[sizes.at(u, abs(b)), pull, Q],
-)
+with proof.suppose(u >= 0, "Take a positive input.", any=u) as size:
+    pull = proof.step(
+        kappa * T(u) <= u, "The factor κ shrinks further.", by=[shrinks, curved, size]
+    )
+    signs = proof.step(
+        ForAll(b, least + kappa * (b - T(u)) ** 2 / 2 <= Q(u, b)),
+        "So a rival of the wrong sign only does worse.",
+        by=[sizes.at(u, abs(b)), pull, Q, size],
+    )
 sides = proof.step(
     ForAll(v, And(Implies(v >= 0, Eq(rule(v), T(v))), Implies(v < 0, Eq(rule(v), -T(-v))))),
     "The rule keeps the input's sign.",
     by=[rule],
 )
-positive = proof.step(
-    ForAll((v, b), Implies(v >= 0, ahead)),
-    "That settles a positive input.",
-    by=[signs.at(v, b), shrinks.at(v), Q, sides.at(v)],
-)
-negative = proof.step(
+mirrored = proof.step(
     ForAll((v, b), Implies(v < 0, ahead)),
-    "A negative one is its mirror image.",
+    "A negative input is the mirror image.",
     by=[signs.at(-v, -b), shrinks.at(-v), Q, sides.at(v)],
 )
 growth = proof.step(
-    alone, "So it holds for every input.", by=[positive.at(v, b), negative.at(v, b)]
+    alone,
+    "So it holds for every input.",
+    by=[signs.at(v, b), shrinks.at(v), Q, sides.at(v), mirrored.at(v, b)],
 )
 spare = proof.step(ForAll((v, b), (b - rule(v)) ** 2 >= 0), "No square is negative.")
 best = proof.step(minimises, "The extra term is not negative.", by=[growth.at(v, b), curved, spare])
@@ -218,8 +215,11 @@ concave = proof.step(
 )
 close = proof.step(derivative, "So it is within a parabola.", by=[concave, bends_little, wide])
 meet = proof.step(continuous, "The slope's pieces meet.", by=[slope, threshold, wide])
-constant = proof.step(flat, "The last piece is constant.", by=[scad, threshold, wide])
-bulges = proof.step(above_chord, "So it is above the chord to 2at.", by=[scad, threshold, wide])
+top = ForAll(u, Implies(u >= a * t, Eq(scad(u), (a + 1) * t**2 / 2)))
+constant = proof.step(top, "The last piece is constant.", by=[scad, threshold, wide])
+start = proof.step(Eq(scad(0), 0), "The first starts at 0.", by=[scad, threshold])
+ends = [start, constant.at(a * t), constant.at(2 * a * t), threshold, wide]
+bulges = proof.step(above_chord, "So it is above the chord to 2at.", by=ends)
 proof.qed("These are the four parts.", by=[close, meet, constant, bulges, wide])
 shape.example("The usual a = 3.7.", thresholding, **usual, inputs=[1 / 2, 2, 4])
 shape.exact("A narrow middle piece, at a = 3/2.", lambda: thresholding(2, 3 / 2, 1 / 4))
@@ -233,7 +233,7 @@ swapped = proof.step(
     "Each output beats the other at its own input. Add the two, and the penalties cancel.",
     by=[growth.at(v, rule(b)), growth.at(b, rule(v)), Q],
 )
-proof.qed("Divide by the distance between the outputs.", by=[swapped, curved, ordered])
+proof.qed("Divide by the distance between the outputs.", by=[swapped, curved])
 steady.example("The usual a = 3.7, at step 1.", thresholding, **usual, inputs=[2, 3])
 steady.search("Any threshold, with any step below a − 1.", any_gentle, **gentle_steps)
 
@@ -311,10 +311,8 @@ def penalty_shape(rng: np.random.Generator, a: float) -> th.Plot:
 )
 def thresholding_rule(rng: np.random.Generator, a: float) -> th.Plot:
     points = np.linspace(-6, 6, 241)
-    outputs = penalties.SCAD(1, a).prox(points, 1)
-    jumps = 1 + np.flatnonzero(np.diff(outputs) > 1 / 2)
     return th.Plot(
-        th.Line("SCAD", np.insert(points, jumps, points[jumps]), np.insert(outputs, jumps, np.nan)),
+        broken_line("SCAD", points, penalties.SCAD(1, a).prox(points, 1), jump=1 / 2),
         th.Line("L1", points[::20], penalties.L1().prox(points[::20], 1)),
         th.Line("no penalty", [-6, 6], [-6, 6]),
         x="input v",

@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from impl import penalties
-from theorems import Eq, ForAll, Iff, Implies, Norm2, Sum
+from theorems import Eq, ForAll, Iff, Implies, Norm2
 from theorems.catalogue._shared.proximal import POINTS, neighbours, proximal_world
 from theorems.strategies import arrays, fractions
 from theorems.theory.penalties import PenalisedLeastSquares, Proximal, l1, soft_threshold
@@ -73,7 +73,7 @@ empty = claim.remark(
 )
 fit = PenalisedLeastSquares(empty, b=b)
 n, X, y, lam, beta_hat = fit.n, fit.X, fit.y, fit.lam, fit.beta_hat
-i, k, u = th.Index("i", n), th.Index("k", p), th.Variable("u")
+i = th.Index("i", n)
 c = empty.define("c", 2 * (X.T @ y) / n, "how steeply the error falls from 0 along each axis")
 lam_max = empty.define(
     "lam_max", th.Sup(abs(c[j]), j), "the steepest of these slopes", latex=r"\lambda_{\max}"
@@ -97,55 +97,32 @@ termwise = proof.step(
     by=[lam_max],
 )
 sizes = proof.step(ForAll(j, abs(beta_hat[j]) >= 0), "No absolute value is negative.")
-no_fit = proof.step(
-    Implies(large, Norm2(fitted) <= 0),
-    "So at a large weight the penalty takes all the gain, and leaves no room for fitted values.",
-    by=[beats_zero, termwise.summed(j), sizes.summed(j), L1],
+with proof.suppose(large, "Take a large weight.") as heavy:
+    no_fit = proof.step(
+        Norm2(fitted) <= 0,
+        "The penalty takes all the gain, and leaves no room for fitted values.",
+        by=[beats_zero, termwise.summed(j), sizes.summed(j), L1, heavy],
+    )
+    squares = proof.step(ForAll(i, fitted[i] ** 2 >= 0), "No square is negative.")
+    all_zero = proof.step(
+        Eq(fitted, 0), "So each fitted value is then 0.", by=[no_fit, squares.one_term(i)]
+    )
+    no_gain = proof.step(Eq(y @ fitted, 0), "It gains nothing.", by=[all_zero])
+    enough = proof.step(
+        zero_fit,
+        "With nothing gained, nothing is paid, so the fit is 0.",
+        by=[no_gain, beats_zero, positive, c, fitted, sizes.one_term(j), L1],
+    )
+conditions = proof.lemma(
+    "lasso-selection",
+    "For the converse, use the lasso's conditions.",
+    by=[positive, J, L1],
+    c=fit.correlations,
 )
-fitted_squares = proof.step(ForAll(i, fitted[i] ** 2 >= 0), "No square is negative.")
-all_zero = proof.step(
-    ForAll(i, Implies(large, Eq(fitted[i], 0))),
-    "So each fitted value is then 0.",
-    by=[no_fit, fitted_squares.one_term(i)],
-)
-no_gain = proof.step(
-    ForAll(i, Implies(large, Eq(y[i] * fitted[i], 0))), "It gains nothing.", by=[all_zero]
-)
-no_penalty = proof.step(
-    Implies(large, L1(beta_hat) <= 0),
-    "With nothing gained, nothing is paid.",
-    by=[no_gain.summed(i), beats_zero, positive, c, fitted],
-)
-enough = proof.step(
-    Implies(large, zero_fit), "So the fit is 0.", by=[no_penalty, sizes.one_term(j), L1]
-)
-unit = th.Identity(p)[k]
-one_size = proof.step(
-    ForAll((u, k, j), Eq(abs(u * unit[j]), abs(u) * unit[j])),
-    "For the converse, move by u along one axis.",
-)
-q = proof.let("q", Sum(X[i, k] ** 2, i) / n, "the mean square of each column", at=k)
-one_axis = proof.step(
-    ForAll((u, k), Eq(J(u * unit), Norm2(y) / n + q[k] * u**2 - c[k] * u + lam * abs(u))),
-    "The objective there is a parabola plus λ|u|.",
-    by=[J, L1, c, q, one_size],
-)
-level = proof.step(
-    Implies(zero_fit, J(beta_hat) >= Norm2(y) / n),
-    "A fit of 0 gains and pays nothing, so it has the objective of the responses alone.",
-    by=[J, L1, c, beats_zero, fitted],
-)
-no_descent = proof.step(
-    ForAll((u, k), Implies(zero_fit, c[k] * u <= q[k] * u**2 + lam * abs(u))),
-    "If 0 is the fit, no such move helps.",
-    by=[lasso.at(u * unit), one_axis, level],
-)
-curved = proof.step(ForAll(k, q[k] >= 0), "A mean square is not negative.", by=[q])
-move = (abs(c[k]) - lam) / (q[k] + 1)
 flat = proof.step(
-    ForAll(k, Implies(zero_fit, abs(c[k]) <= lam)),
-    "But a short move would help along any slope steeper than λ.",
-    by=[no_descent.at(move, k), no_descent.at(-move, k), curved],
+    ForAll(j, Implies(zero_fit, abs(c[j]) <= lam)),
+    "If 0 is the fit, no slope is steeper than λ.",
+    by=[conditions, lasso, c],
 )
 proof.qed("The steepest slope is one of them.", by=[enough, flat, lam_max])
 

@@ -73,17 +73,11 @@ lost = proof.step(
     by=[g, zeta, svd_A, step],
 )
 off_left, off_right = Norm2((L - U @ C).T[m]), Norm2((R - V @ D).T[m])
-left, right = Sum(C[k, m] ** 2, k), Sum(D[k, m] ** 2, k)
-pythagoras = proof.step(
-    ForAll(m, And(Eq(1 - left, off_left), Eq(1 - right, off_right))),
-    "On each side, squared cosines with orthonormal vectors add up to 1, less a squared distance.",
-    by=[C, D, svd_A, svd_B],
-)
-distances = proof.step(ForAll(m, off_left + off_right >= 0), "Neither distance is negative.")
+distances = proof.step(ForAll(m, off_left + off_right >= 0), "No squared distance is negative.")
 bessel = proof.step(
-    ForAll(m, left + right <= 2),
-    "So the two sums are at most 2 together.",
-    by=[pythagoras, distances],
+    ForAll(m, Sum(C[k, m] ** 2 + D[k, m] ** 2, k) <= 2),
+    "On each side, squared cosines with orthonormal vectors add up to 1, less a squared distance.",
+    by=[distances, C, D, svd_A, svd_B],
 )
 product = proof.step(
     ForAll((m, k), g[k] * (C[k, m] - D[k, m]) ** 2 >= 0), "No square is negative.", by=[lost]
