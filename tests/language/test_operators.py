@@ -65,7 +65,7 @@ GIVEN = "e_given var_given cov_given prob_given"
         ("is_formula", True, f"eq ne le lt ge gt and or not implies iff forall exists in {LAWS}"),
     ],
 )
-def test_exactly_these_operators_have_a_trait(trait, value, names):
+def test_the_operators_that_have_a_trait(trait, value, names):
     assert {str(op) for op in ops.ALL.values() if getattr(op, trait) == value} == {*names.split()}
 
 

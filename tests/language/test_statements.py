@@ -143,7 +143,9 @@ def test_what_is_cited_is_itself_and_no_copy(build):
     assert len({build(), build()}) == 2
 
 
-def test_facts_and_statements_cannot_be_changed():
+def test_nothing_that_a_check_leaves_behind_can_be_changed(problem):
+    cited = th.law("exp-above-tangent").at(a)
+    assert problem(th.Exp(a) > a, X > 0, rule=lambda _: cited) is None
     modules = axioms, case, checking, citations, laws, logic, operators, proposers
     members = (x for module in (*modules, statements, substitution) for x in vars(module).values())
     classes = {x for x in members if isinstance(x, type) and dataclasses.is_dataclass(x)}

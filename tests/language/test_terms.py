@@ -201,3 +201,10 @@ def test_the_limits_on_a_formula():
     for too_large in (lambda: -deep, lambda: -wide):
         with pytest.raises(StatementError, match="20,000 parts, nested 400 deep"):
             too_large()
+
+
+def test_the_kernel_takes_the_deepest_formula(problem):
+    deep = a
+    for _ in range(390):
+        deep = -deep
+    assert problem(deep < a + 1) is None
