@@ -62,6 +62,18 @@ def test_a_fit_that_is_not_convex_is_stationary_and_claims_no_more():
     )
 
 
+@pytest.mark.parametrize("lam", [0.1, 0.4, 1.6])
+def test_no_single_coefficient_improves_a_fit_on_correlated_columns(lam):
+    X, y = problem(16, 14)
+    X += 3 * X[:, 7, None]
+    count = Separable(lambda b: 1.0 * (b != 0), prox=lambda v, step: v * (v**2 > 2 * step))
+    fit = impl.fit_penalized(X, y, count, lam)
+    best = (y - X @ fit.coef) @ X / np.sum(X**2, axis=0)
+    moved = fit.coef + np.vstack([np.diag(best), -np.diag(fit.coef)])
+    objectives = np.mean((y - moved @ X.T) ** 2, axis=-1) + lam * count(moved)
+    assert fit.converged and objectives.min() >= fit.objective - 1e-6
+
+
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
@@ -70,6 +82,10 @@ def test_a_fit_that_is_not_convex_is_stationary_and_claims_no_more():
         (lambda: Separable(math.log), "failed on a number"),
         (lambda: Separable(lambda b: abs(b) ** 0.5, convex=True), "not convex"),
         (lambda: Separable(abs, prox=lambda v, step: v / (1 + step)), "does not minimise"),
+        (
+            lambda: Separable(np.square, prox=lambda v, step: v / (1 + 2.1 * step)),
+            "does not minimise",
+        ),
         (lambda: Group([[0], [1]], [1, 0]), "2 positive numbers"),
         (
             lambda: impl.fit_penalized(*problem(9, 3), Separable(abs) + Group([[0]]), 1),

@@ -84,3 +84,9 @@ def test_a_rounded_penalty_has_the_derivatives_that_it_reports(penalty):
     for order, reported in enumerate([gradient, sparse.csr_array(hessian).toarray()]):
         slopes = [(a[order] - b[order]) / 2e-6 for a, b in zip(up, down, strict=True)]
         np.testing.assert_allclose(reported, slopes, atol=1e-6)
+
+
+def test_newtons_solver_keeps_a_faint_ridge_between_equal_columns():
+    columns, l2 = np.full((4, 2), 3.0), 1e-12
+    solve = _active_set.newton_solver(columns, np.full(2, np.sqrt(9 + l2)), l2)
+    assert solve(np.array([l2, -l2])) == pytest.approx([1, -1])
