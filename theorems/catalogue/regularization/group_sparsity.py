@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import theorems as th
 from impl.penalties import L1, Group
-from theorems import And, Eq, ForAll, Iff, Implies, Sum
+from theorems import And, Eq, ForAll, Implies, Sum
 from theorems.catalogue._shared.proximal import proximal_world
 from theorems.strategies import arrays, fractions
 from theorems.theory.inequalities import discriminant
@@ -45,7 +45,9 @@ disjoint = claim.assume("disjoint", once, "No coefficient is in two groups.")
 step = claim.assume("positive-step", s > 0, "The step is positive.")
 minimiser = proximal.assume_minimiser()
 member = Eq(M[k, j], 1)
-shrinks = And(Eq(r[k] * prox[j], (r[k] - s) * v[j]), Iff(Eq(v[j], 0), Eq(prox[j], 0)))
+was_zero, is_zero = Eq(v[j], 0), Eq(prox[j], 0)
+same_zeros = And(Implies(was_zero, is_zero), Implies(is_zero, was_zero))
+shrinks = And(Eq(r[k] * prox[j], (r[k] - s) * v[j]), same_zeros)
 zeroed = ForAll((k, j), Implies(And(member, r[k] <= s), Eq(prox[j], 0)))
 kept = ForAll((k, j), Implies(And(member, r[k] > s), shrinks))
 claim.conclude(zeroed, kept)
