@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -16,8 +17,7 @@ __all__ = ["arrays", "distributions", "fractions", "full_rank_matrices", "probab
 
 def fractions(low: float, high: float, denominator: int = 4) -> st.SearchStrategy[float]:
     """Multiples of 1/denominator from low to high."""
-    first, last = int(np.ceil(low * denominator)), int(np.floor(high * denominator))
-    return _multiples(first, last, denominator)
+    return _multiples(math.ceil(low * denominator), math.floor(high * denominator), denominator)
 
 
 # Hypothesis validates each new strategy, which costs more than a draw does.
@@ -30,16 +30,20 @@ def arrays(
     shape: int | Sequence[int], low: float = -3, high: float = 3, denominator: int = 1
 ) -> st.SearchStrategy[Any]:
     """Float arrays whose entries are each drawn from `fractions`."""
-    return _arrays(tuple(np.ravel(shape).astype(int).tolist()), fractions(low, high, denominator))
+    sizes = tuple(map(int, shape)) if isinstance(shape, Iterable) else (int(shape),)
+    return _arrays(sizes, math.ceil(low * denominator), math.floor(high * denominator), denominator)
 
 
 @lru_cache(maxsize=256)
-def _arrays(shape: tuple[int, ...], entry: st.SearchStrategy[float]) -> st.SearchStrategy[Any]:
-    size = int(np.prod(shape))
-    entries = st.lists(entry, min_size=size, max_size=size)
-    return entries.map(lambda values: np.array(values).reshape(shape))
+def _arrays(
+    shape: tuple[int, ...], first: int, last: int, denominator: int
+) -> st.SearchStrategy[Any]:
+    size = math.prod(shape)
+    counts = st.lists(st.integers(first, last), min_size=size, max_size=size)
+    return counts.map(lambda drawn: np.array(drawn, dtype=float).reshape(shape) / denominator)
 
 
+@lru_cache(maxsize=256)
 def probabilities(size: int) -> st.SearchStrategy[Any]:
     """Positive probabilities that add up to 1."""
     return arrays(size, 1, 6).map(lambda weights: weights / weights.sum())

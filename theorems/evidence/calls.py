@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from theorems.evidence.axes import TOP, Scope, spread
+from theorems.evidence.axes import TOP, Scope, common_shape, spread, stretched
 from theorems.evidence.laws import row_codes
 from theorems.evidence.numbers import Array, Value
 from theorems.evidence.values import are_positions
@@ -35,7 +35,7 @@ def call(on: Look, node: Term, scope: Scope) -> Value:
     ):
         inner = type(scope)(dict(zip(definition.variables, values, strict=True)), scope.depth)
         return on.term(definition.body, inner)
-    batch = np.broadcast_shapes(*(value.array.shape[:split] for value, split in pairs))
+    batch = common_shape(*[value.array.shape[:split] for value, split in pairs])
     if not definition and all(rank_of(argument) == len(argument.shape) for argument in arguments):
         return _applied(on, function, values, batch)
     rows = [value.map(_as_rows, batch, split) for value, split in pairs]
@@ -47,14 +47,15 @@ def call(on: Look, node: Term, scope: Scope) -> Value:
 
 
 def _as_rows(array: Array, batch: tuple[int, ...], split: int) -> Array:
-    return np.broadcast_to(array, batch + array.shape[split:]).reshape(-1, *array.shape[split:])
+    return stretched(array, batch + array.shape[split:]).reshape(-1, *array.shape[split:])
 
 
 def _applied(on: Look, function: Symbol, values: list[Value], batch: tuple[int, ...]) -> Value:
     floats, are_true = zip(*map(on.numbers.machine, values), strict=True)
     if callable(on.values.raw(function)):
+        # They are copies, since the function may change them.
         typed = [
-            f.astype(int) if v.bound.integer else f for f, v in zip(floats, values, strict=True)
+            f.astype(int if v.bound.integer else f.dtype) for f, v in zip(floats, values, strict=True)
         ]
         return on.numbers.given(
             on.values.returned(function, typed, batch, from_code=not all(are_true))

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from functools import cached_property, reduce
 from typing import TypeVar
 
@@ -21,19 +20,21 @@ from theorems.evidence.calls import call
 from theorems.evidence.conditioning import mean_given
 from theorems.evidence.floats import Floats
 from theorems.evidence.given import Given, read
+from theorems.evidence.keys import Key, key_of
 from theorems.evidence.laws import row_codes
 from theorems.evidence.numbers import Array, Numbers, Unsure, Value
 from theorems.evidence.operations import EVALUATIONS
 from theorems.evidence.values import Values
 from theorems.evidence.world import World
 from theorems.language.statements import Definition
-from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Symbol, Term
 from theorems.support.errors import NotEvaluable, WorldError
 
 T = TypeVar("T")
 #: Functions that are defined by each other can need more than any statement has parts.
 MAX_OPERATIONS = 300_000
+#: A larger array is kept for later only if it is a whole term's value on a finite world.
+_MAX_KEPT = 1 << 12
 
 
 class Evaluator:
@@ -56,22 +57,18 @@ class Evaluator:
     @cached_property
     def weights(self) -> Given:
         given = [1] if self.world.probability is None else self.world.given_probability
-        return replace(read(given, "the probabilities", self.tolerance), floor=0.0)
+        return read(given, "the probabilities", self.tolerance)._replace(floor=0.0)
 
     def doubt(self, symbol: Symbol) -> None:
         """Take the symbol's floats as rounded results from now on."""
         self.values.from_code.add(symbol.name)
+        doubted = {key_of(symbol)}
+        for definition in self.definitions.values():
+            is_computed = definition.symbol not in self.values
+            if is_computed and not doubted.isdisjoint(key_of(definition.body).free):
+                doubted.add(key_of(definition.symbol))
         for look in self._looks:
-            look.forget()
-
-    def looks(self) -> Iterator[Look]:
-        """Each is finer than the one before, and is made only if that did not settle the matter."""
-        for place in itertools.count():
-            if place == len(self._looks):
-                if (numbers := self._finer()) is None:
-                    return
-                self._looks.append(Look(self, numbers))
-            yield self._looks[place]
+            look.forget(doubted)
 
     def _finer(self) -> Numbers | None:
         last = self._looks[-1].numbers if self._looks else None
@@ -94,7 +91,13 @@ class Evaluator:
 
     def settled(self, read: Callable[[Look], T], is_final: Callable[[T], bool] | None = None) -> T:
         """What the first look finds that is fine enough. Floats must also pass `is_final`."""
-        for look in self.looks():
+        for place in itertools.count():
+            # Each look is finer than the one before, and is made only if that did not settle it.
+            if place == len(self._looks):
+                if (numbers := self._finer()) is None:
+                    break
+                self._looks.append(Look(self, numbers))
+            look = self._looks[place]
             try:
                 with look.numbers.active():
                     found = read(look)
@@ -115,24 +118,39 @@ class Look:
         self.numbers: Numbers = numbers
         self.values: Values = of.values
         self.definitions, self.is_sample, self._of = of.definitions, of.is_sample, of
-        self._known: dict[Term, Value] = {}
+        self._known: dict[Symbol, Value] = {}
         self._choices: dict[Symbol, Value] = {}
+        self._top = Scope({})
         self._operations = 0
 
-    def forget(self) -> None:
-        self._known.clear()
+    def forget(self, symbols: set[Key]) -> None:
+        self._known = {s: value for s, value in self._known.items() if key_of(s) not in symbols}
+        self._top.forget(symbols)
 
     def term(self, term: Term, scope: Scope = TOP) -> Value:
-        self._operations += 1
-        if self._operations > MAX_OPERATIONS:
-            raise WorldError(
-                f"With its definitions, this takes over {MAX_OPERATIONS:,} operations."
-            )
-        if not term.args or self.is_sample or not free_symbols(term).isdisjoint(scope.bound):
-            return EVALUATIONS[term.op](self, term, scope)
-        if (value := self._known.get(term)) is None:
-            value = self._known[term] = EVALUATIONS[term.op](self, term, TOP)
+        """It is worked out once, in the outermost scope that has all its variables."""
+        key, home = term._key or key_of(term), scope
+        while home is not None and home.own.isdisjoint(key.free):
+            home = home.outer  # type: ignore[assignment]
+        known = (home or self._top).known
+        if (value := known.get(key)) is None:
+            self._operations += 1
+            if self._operations > MAX_OPERATIONS:
+                raise WorldError(
+                    f"With its definitions, this takes over {MAX_OPERATIONS:,} operations."
+                )
+            value = EVALUATIONS[term.op](self, term, home or TOP)
+            if value.array.size <= _MAX_KEPT or not (home or self.is_sample):
+                known[key] = value
         return value
+
+    def within(self, scope: Scope, variable: Symbol) -> tuple[Value, Scope]:
+        """The variable's values, and the scope that binds it to them."""
+        choices, opened = self.choices(variable), (scope if scope.bound else self._top).inner
+        found = opened.get(key := variable._key or key_of(variable))
+        if found is None or found[0] is not choices:
+            found = opened[key] = choices, scope.binding({variable: choices})
+        return found
 
     def truth(self, formula: Formula, scope: Scope = TOP) -> Array:
         return EVALUATIONS[formula.op](self, formula, scope)
@@ -206,6 +224,8 @@ class Look:
 
     def relation(self, formula: Formula, sides: list[Value], *, lenient: bool = False) -> Array:
         """The relation's truth, entry by entry."""
+        if len(sides) == 2:
+            return self.numbers.compare(formula.op, *aligned(formula, sides), lenient)  # type: ignore[call-arg]
         links = itertools.pairwise(aligned(formula, sides))
         return reduce(
             self.numbers.both, (self.numbers.compare(formula.op, *link, lenient) for link in links)

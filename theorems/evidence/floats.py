@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from theorems.evidence.given import EPSILON, Given, largest, read
+from theorems.evidence.given import EPSILON, Given, distinct, largest, read
 from theorems.evidence.numbers import (
+    MAX_DENOMINATOR,
+    NEARLY_FALSE,
     NEARLY_TRUE,
-    TRUE,
     UNKNOWN,
     Array,
     Bound,
@@ -22,7 +23,6 @@ from theorems.evidence.numbers import (
     Unsure,
     Value,
     either,
-    small,
 )
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
@@ -36,7 +36,7 @@ BY_SIGN = {
     ops.GE: (False, True, True),
     ops.GT: (False, False, True),
 }
-_TRUTHS = {op: np.array(holds, dtype=float) for op, holds in BY_SIGN.items()}
+_TRUTHS = {op: tuple(map(float, holds)) for op, holds in BY_SIGN.items()}
 _MAX_DIVISORS = 64
 
 
@@ -44,8 +44,14 @@ def _rounding(size: float, error: float, denominator: int, rounded: bool, steps:
     """The bound after so many roundings, of which whole numbers need none."""
     if error or denominator != 1 or size > 2**53:
         error += steps * EPSILON * size
-    is_lost = math.isnan(size + error)
-    return Bound(*((math.inf,) * 2 if is_lost else (size, error)), small(denominator), rounded)
+    if math.isnan(size + error):
+        size = error = math.inf
+    return Bound(size, error, denominator if denominator <= MAX_DENOMINATOR else 0, rounded)
+
+
+def _sum(a: Bound, b: Bound) -> Bound:
+    denominator = math.lcm(a.denominator, b.denominator)
+    return _rounding(a.size + b.size, a.error + b.error, denominator, a.rounded or b.rounded)
 
 
 def _product(a: Bound, b: Bound) -> Bound:
@@ -68,6 +74,21 @@ def _product_of(count: int, a: Bound) -> Bound:
 
 def _growth(relative: float) -> float:
     return math.expm1(relative) + 4 * EPSILON if relative < 700 else math.inf
+
+
+def _on_a_tie(truth: float, gap: Bound) -> float:
+    """From a relation's truth for equal sides, that for sides whose gap is within its error."""
+    if gap.rounded:
+        return NEARLY_TRUE if truth else NEARLY_FALSE
+    if gap.error and not gap.pins_value:
+        raise Unsure
+    return truth
+
+
+def _filled(shape: tuple[int, ...], truth: float) -> Array:
+    array = np.empty(shape)
+    array.fill(truth)
+    return array
 
 
 class Floats(Numbers):
@@ -94,10 +115,10 @@ class Floats(Numbers):
         return Value(np.array([np.pi]), Bound(4.0, 4 * EPSILON, 0))
 
     def add(self, a: Value, b: Value) -> Value:
-        p, q = a.bound, b.bound
-        denominator = math.lcm(p.denominator, q.denominator)
-        bound = _rounding(p.size + q.size, p.error + q.error, denominator, p.rounded or q.rounded)
-        return Value(a.array + b.array, bound)
+        return Value(a.array + b.array, _sum(a.bound, b.bound))
+
+    def subtract(self, a: Value, b: Value) -> Value:
+        return Value(a.array - b.array, _sum(a.bound, b.bound))
 
     def multiply(self, a: Value, b: Value) -> Value:
         return Value(a.array * b.array, _product(a.bound, b.bound))
@@ -106,6 +127,8 @@ class Floats(Numbers):
         """The value with true zeros and true signs, and the least that a true non-zero entry can be."""
         if a.bound.error and a.bound.pins_value:
             a = Value(self.machine(a)[0], a.bound._replace(error=EPSILON * a.bound.size))
+        if a.array.size == 1 and (size := abs(a.array.item())) > 2 * a.bound.error:
+            return a, size - a.bound.error
         sizes = np.abs(a.array)
         is_plain = a.bound.pins_value or a.bound.rounded or not a.bound.error
         least = float(
@@ -121,11 +144,13 @@ class Floats(Numbers):
         b, least = self._signed(b)
         denominator = 0
         if b.bound.pins_value and a.bound.denominator:
-            tops = np.unique(np.rint(b.array[np.isfinite(b.array)] * b.bound.denominator))
+            tops = distinct(np.rint(b.array * b.bound.denominator))
             if len(tops) <= _MAX_DIVISORS:
-                denominator = math.lcm(*(int(top) for top in tops.tolist() if top))
+                denominator = math.lcm(*[int(top) for top in tops if top and math.isfinite(top)])
         inverse = _rounding(1 / least, b.bound.error / least / least, denominator, b.bound.rounded)
-        return Value(a.array / np.where(b.array == 0, np.nan, b.array), _product(a.bound, inverse))
+        has_zeros = np.count_nonzero(b.array) < b.array.size
+        divisor = np.where(b.array == 0, np.nan, b.array) if has_zeros else b.array
+        return Value(a.array / divisor, _product(a.bound, inverse))
 
     def whole_power(self, a: Value, count: int) -> Value:
         if count > 2**53:
@@ -168,7 +193,7 @@ class Floats(Numbers):
     def total(self, a: Value) -> Value:
         bound = _sum_of(len(a.array), a.bound)
         is_integer = a.bound.integer and not bound.error
-        return Value(a.array.sum(axis=0), bound._replace(integer=True) if is_integer else bound)
+        return Value(np.add.reduce(a.array), bound._replace(integer=True) if is_integer else bound)
 
     def product(self, a: Value) -> Value:
         bound = _product_of(len(a.array), a.bound)
@@ -189,28 +214,28 @@ class Floats(Numbers):
         error = a.bound.error + a.bound.size * (self._tolerance * w.rounded + EPSILON)
         denominator, rounded = a.bound.denominator * w.denominator, a.bound.rounded or w.rounded
         bound = _rounding(a.bound.size, error, denominator, rounded, count + 1)
-        return Value((a.array * spread).sum(axis=-1 - rank, keepdims=True), bound)
+        return Value(np.add.reduce(a.array * spread, -1 - rank, keepdims=True), bound)
 
     def compare(self, op: Operator, a: Value, b: Value, lenient: bool) -> Array:
-        gap, bound = self.add(a, self.negative(b))
-        if has_gaps := not np.isfinite(gap).all():
+        gap, bound = a.array - b.array, _sum(a.bound, b.bound)
+        distance, (below, equal, above) = np.abs(gap), _TRUTHS[op]
+        widest = np.maximum.reduce(distance, None, initial=0.0)
+        if has_gaps := not math.isfinite(widest):
             gap = np.where(a.array == b.array, 0.0, gap)
-        distance = np.abs(gap)
-        tied = near = distance <= bound.error
-        if not np.count_nonzero(near):
-            truth = _TRUTHS[op][2 * (gap > 0)]
-        elif not bound.rounded:
-            if bound.error and not bound.pins_value:
-                raise Unsure
-            truth = _TRUTHS[op][np.where(tied, 1, 2 * (gap > 0))]
-        else:
-            size = np.maximum(1.0, np.maximum(np.abs(a.array), np.abs(b.array)))
-            tied = near & (distance <= self._tolerance * np.where(np.isfinite(size), size, 0.0))
-            at_face_value = self._are_draws and not (lenient and BY_SIGN[op][1])
+            distance = np.abs(gap)
+        # On draws, an event takes the sides at face value, and so cannot forgive rounding.
+        at_face_value = bound.rounded and self._are_draws and not (lenient and equal)
+        if widest <= min(bound.error, self._tolerance) and not at_face_value:
+            return _filled(gap.shape, _on_a_tie(equal, bound))
+        truth = _filled(gap.shape, below) if below == above else np.where(gap > 0, above, below)
+        if np.count_nonzero(tied := distance <= bound.error):
+            if bound.rounded and np.count_nonzero(tied & (distance > self._tolerance)):
+                size = np.maximum(1.0, np.maximum(np.abs(a.array), np.abs(b.array)))
+                truth[tied] = np.where(truth[tied], NEARLY_TRUE, NEARLY_FALSE)
+                tied &= distance <= self._tolerance * np.where(np.isfinite(size), size, 0.0)
             if at_face_value and np.any(tied if self._may_saturate else tied & (gap != 0)):
                 raise Unsure
-            truth = _TRUTHS[op][np.where(tied, 1, 2 * (gap > 0))]
-            truth = np.where(near, np.where(truth, NEARLY_TRUE, TRUE - NEARLY_TRUE), truth)
+            truth[tied] = _on_a_tie(equal, bound)
         return np.where(np.isnan(gap), UNKNOWN, truth) if has_gaps else truth
 
     def indicator(self, truth: Array) -> Value:

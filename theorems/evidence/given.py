@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import numbers
-from dataclasses import dataclass
+from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -48,8 +48,7 @@ def to_float(number: Any) -> float:
         return math.inf if number > 0 else -math.inf
 
 
-@dataclass(frozen=True)
-class Given:
+class Given(NamedTuple):
     """An array as a world gives it."""
 
     floats: Array
@@ -68,22 +67,26 @@ def read(raw: Any, name: str, tolerance: float, *, from_code: bool = False) -> G
     """`from_code` says that floats are rounded results, however short they look."""
     try:
         array = np.asarray(raw)
-        if array.dtype.kind == "f" and isinstance(raw, list | tuple) and _is_large(array):
-            array = np.asarray(raw, dtype=object)
-        if array.dtype.kind == "c" or (array.dtype == object and any(map(_is_complex, array.flat))):
+        kind = array.dtype.kind
+        if kind == "f" and isinstance(raw, list | tuple) and _is_large(array):
+            array, kind = np.asarray(raw, dtype=object), "O"
+        if kind == "c" or (kind == "O" and any(map(_is_complex, array.flat))):
             raise WorldError(
                 f"The value of {name} is complex, and a statement is about real numbers."
             )
-        if array.dtype == object or (array.dtype.kind in "iu" and _is_large(array)):
-            return _of_objects(array.astype(object), tolerance, from_code)
+        if kind == "O":
+            return _of_objects(array, tolerance, from_code)
         floats = array.astype(float, copy=False)
     except WorldError:
         raise
     except (TypeError, ValueError):
         raise WorldError(f"The value of {name} is not an array of numbers.") from None
-    if array.dtype.kind in "biu":
-        return Given(floats, Bound(largest(floats), integer=True))
-    return Given(floats, _bound(floats, None if from_code else _denominator(floats), tolerance))
+    size = largest(floats)
+    if kind not in "biu":
+        return Given(floats, _bound(size, None if from_code else _denominator(floats), tolerance))
+    if size >= _MAX_WHOLE:
+        return _of_objects(array.astype(object), tolerance, from_code)
+    return Given(floats, Bound(size, 0.0, 1, False, True))
 
 
 def _is_complex(entry: Any) -> bool:
@@ -96,13 +99,18 @@ def _is_large(array: Array) -> bool:
 
 def largest(floats: Array) -> float:
     """The largest finite magnitude."""
+    if floats.size == 1:
+        return size if math.isfinite(size := abs(floats.item())) else 0.0
     sizes = np.abs(floats)
-    size = float(sizes.max(initial=0))
+    size = float(np.maximum.reduce(sizes, None, initial=0))
     return size if math.isfinite(size) else float(sizes[np.isfinite(sizes)].max(initial=0))
 
 
-def _bound(floats: Array, denominator: int | None, tolerance: float) -> Bound:
-    size = largest(floats)
+def distinct(floats: Array) -> Collection[float]:
+    return set(floats.ravel().tolist()) if floats.size <= 256 else np.unique(floats).tolist()
+
+
+def _bound(size: float, denominator: int | None, tolerance: float) -> Bound:
     if denominator is None:
         return Bound(size, tolerance * max(1.0, size) + EPSILON * size, 0, rounded=True)
     is_held = denominator == 1 and size <= _MAX_WHOLE
@@ -111,19 +119,26 @@ def _bound(floats: Array, denominator: int | None, tolerance: float) -> Bound:
 
 def _denominator(floats: Array) -> int | None:
     """None if some entry is no short fraction."""
-    distinct: Any = set(floats.flat[:32].tolist())
-    if floats.size > 32 and all(
-        not math.isfinite(x) or short_fraction(x) is not None for x in distinct
-    ):
+    if floats.size > 256:
+        if not all(map(_bottom, floats.flat[:32].tolist())):
+            return None
         if np.array_equal(floats, np.rint(floats)) and largest(floats) <= _MAX_WHOLE:
             return 1
-        distinct = np.unique(floats).tolist()
+    entries = distinct(floats)
+    if not all(map(_bottom, entries)):
+        return None
     denominator = 1
-    for x in filter(math.isfinite, distinct):
-        if (fraction := short_fraction(x)) is None:
-            return None
-        denominator = small(math.lcm(denominator, fraction.denominator))
+    for bottom in set(map(_bottom, entries)):
+        denominator = small(math.lcm(denominator, bottom))
     return denominator
+
+
+@lru_cache(maxsize=1 << 14)
+def _bottom(x: float) -> int:
+    """The denominator of a short fraction, and 0 for any other number."""
+    if not math.isfinite(x):
+        return 1
+    return 0 if (fraction := short_fraction(x)) is None else fraction.denominator
 
 
 def _of_objects(array: Array, tolerance: float, from_code: bool) -> Given:
@@ -139,7 +154,7 @@ def _of_objects(array: Array, tolerance: float, from_code: bool) -> Given:
     for fraction in fractions if denominator else ():
         denominator = small(math.lcm(denominator or 0, fraction.denominator))
     floats = np.array(list(map(to_float, entries))).reshape(array.shape)
-    bound = _bound(floats, denominator, tolerance)
+    bound = _bound(largest(floats), denominator, tolerance)
     if any(not 1e-300 < abs(fraction) < 1e300 for fraction in fractions if fraction):
         bound = bound._replace(size=math.inf, error=math.inf, denominator=0)
     return Given(floats, bound, np.array(entries, dtype=object).reshape(array.shape))

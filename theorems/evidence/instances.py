@@ -109,12 +109,16 @@ def premises(
 def meets(definition: Definition, evaluator: Evaluator) -> bool:
     """A program's result is exact only if its definition is, and gives just that."""
     if definition.symbol.name not in evaluator.values.from_code:
+        is_met = is_rounded = False
         with suppress(Undecided):
             found = readings(definition.formula, evaluator, careful=False)
             is_rounded = any(side.bound.rounded for reading in found for side in reading.sides)
-            if degree_of(found) > UNKNOWN and not is_rounded:
-                return True
-        evaluator.doubt(definition.symbol)
+            is_met = degree_of(found) > UNKNOWN
+        if is_rounded or not is_met:
+            evaluator.doubt(definition.symbol)
+        # Doubt only widens what counts as equal.
+        if is_met:
+            return True
     return holds(definition.formula, evaluator)
 
 

@@ -30,29 +30,43 @@ class Space(NamedTuple):
 def row_codes(columns: list[Array], outcomes: int, *, rounded: bool) -> Array:
     """The same number for outcomes on which all the arrays agree. The numbers are 0, 1, 2, ..."""
     codes, count = np.zeros(outcomes, dtype=np.int64), 1
-    for values in (
-        v for column in columns if len(column) > 1 for v in column.reshape(outcomes, -1).T
-    ):
-        distinct, places = np.unique(values, return_inverse=True)
-        if rounded:
-            size = np.abs(distinct[np.isfinite(distinct)]).max(initial=0)
-            is_new = ~(np.diff(distinct) <= 1e-11 * size)
-            places = np.concatenate([[0], np.cumsum(is_new)])[places]
-        if count * len(distinct) >= 1 << 62:
-            codes, count = np.unique(codes, return_inverse=True)[1], outcomes
-        codes, count = codes * len(distinct) + places, count * len(distinct)
-    return np.unique(codes, return_inverse=True)[1]
+    varying = [column.reshape(outcomes, -1).T for column in columns if len(column) > 1]
+    ranks = _ranks(np.concatenate(varying), rounded=rounded) if varying else ()
+    if len(ranks) < 2:
+        return ranks[0] if len(ranks) else codes
+    for places, top in zip(ranks, np.maximum.reduce(ranks, 1).tolist(), strict=True):
+        if count * (top + 1) >= 1 << 62:
+            codes, count = _ranks(codes[None], rounded=False)[0], outcomes
+        codes, count = codes * (top + 1) + places, count * (top + 1)
+    return _ranks(codes[None], rounded=False)[0]
+
+
+def _ranks(rows: Array, *, rounded: bool) -> Array:
+    """For each entry, how many distinct values in its row are smaller. NaN is the largest."""
+    at = np.arange(len(rows))[:, None], rows.argsort()
+    ordered, ranks = rows[at], np.zeros(rows.shape, dtype=np.int64)
+    lower, upper = ordered[:, :-1], ordered[:, 1:]
+    is_new = (upper != lower) & (lower == lower)
+    if rounded:
+        sizes = np.abs(ordered).max(axis=1, keepdims=True, initial=0, where=np.isfinite(ordered))
+        with np.errstate(invalid="ignore"):
+            is_new &= ~(upper - lower <= 1e-11 * sizes)
+    ranks[at[0], at[1][:, 1:]] = is_new.cumsum(axis=1)
+    return ranks
 
 
 def are_fixed(groups: list[list[Array]], space: Space) -> bool:
-    return not space.codes([value for group in groups for value in group]).any()
+    return not np.count_nonzero(space.codes([value for group in groups for value in group]))
 
 
 def are_independent(groups: list[list[Array]], space: Space) -> bool:
     """Mutual independence: each combination of values has the product of their probabilities."""
-    if len(groups) == 1:
-        groups = [[column] for column in groups[0][0].T]
-    codes = [space.codes(group) for group in groups]
+    if len(groups) > 1:
+        codes = [space.codes(group) for group in groups]
+    elif len(sample := groups[0][0]) > 1:
+        codes = list(_ranks(sample.T, rounded=space.rounded))
+    else:
+        return True
     marginals = [space.law(code, code.max() + 1) for code in codes]
     if (cells := math.prod(map(len, marginals))) > len(space.weights):
         return False
@@ -99,4 +113,4 @@ def _lowest(law: Array) -> Array:
 def _are_equal(first: Array, second: Array) -> bool:
     if first.dtype == float:
         return bool(np.all(np.abs(first - second) <= _ROUNDING * second))
-    return bool(np.all(first == second))
+    return not np.count_nonzero(first != second)

@@ -112,11 +112,14 @@ class Numbers:
     #: Floats that are equal just where the values are, and whether that is only up to rounding.
     comparable: Callable[[list[Value]], tuple[list[Array], bool]]
 
+    def subtract(self, a: Value, b: Value) -> Value:
+        return self.add(a, self.negative(b))
+
     def negative(self, a: Value) -> Value:
         return Value(-a.array, a.bound._replace(integer=False) if a.bound.integer else a.bound)
 
     def absolute(self, a: Value) -> Value:
-        return Value(np.abs(a.array), a.bound._replace(integer=False))
+        return Value(np.abs(a.array), a.bound._replace(integer=False) if a.bound.integer else a.bound)
 
     def mean(self, a: Value, weights: Value, rank: int) -> Value:
         """Over the outcomes, which stand before the last `rank` axes. Their axis stays."""
@@ -134,7 +137,7 @@ class Numbers:
         return TRUE - truth
 
     def every(self, truth: Array, axes: int | tuple[int, ...]) -> Array:
-        return truth if axes == () else truth.min(axis=axes)
+        return truth if axes == () else np.minimum.reduce(truth, axes)
 
     def for_all(self, truth: Array, listed: Value) -> Array:
         """Over all numbers, from the truth at the values that are listed along the first axis."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from theorems.evidence import laws, matrices
-from theorems.evidence.axes import Scope, last, padded, picked, spread, widened
+from theorems.evidence.axes import Scope, common_shape, stretched, first_moved, moved_first, last, padded, picked, spread, widened
 from theorems.evidence.calls import rank_of
 from theorems.evidence.given import read
 from theorems.evidence.numbers import Array, Numbers, Value
@@ -30,7 +30,7 @@ Evaluation: TypeAlias = "Callable[[Look, Any, Scope], Any]"
 
 def _operands(on: Look, node: Term, scope: Scope, count: int | None = None) -> list[Value]:
     return [
-        on.numbers.indicator(on.truth(arg, scope)) if arg.op.is_formula else on.term(arg, scope)
+        on.numbers.indicator(on.truth(arg, scope)) if type(arg) is Formula else on.term(arg, scope)
         for arg in node.args[:count]
     ]
 
@@ -40,13 +40,19 @@ def _of_values(function: Callable[..., Value]) -> Evaluation:
     return lambda on, node, scope: function(on.numbers, *_operands(on, node, scope))
 
 
-def _stretched(on: Look, node: Term, scope: Scope) -> list[Value]:
-    pairs = zip(_operands(on, node, scope), node.args, strict=True)
-    return [v if a.shape or not node.shape else v.map(widened, len(node.shape)) for v, a in pairs]
+def _arithmetic(name: str) -> Evaluation:
+    """An operation on two terms, entry by entry. A number is stretched to the other's shape."""
 
+    def evaluate(on: Look, node: Term, scope: Scope) -> Value:
+        first, second = node.args
+        left, right = on.term(first, scope), on.term(second, scope)
+        if node.shape and not first.shape:
+            left = left.map(widened, len(node.shape))
+        if node.shape and not second.shape:
+            right = right.map(widened, len(node.shape))
+        return getattr(on.numbers, name)(left, right)
 
-def _difference(by: Numbers, a: Value, b: Value) -> Value:
-    return by.add(a, by.negative(b))
+    return evaluate
 
 
 def _power(on: Look, node: Term, scope: Scope) -> Value:
@@ -71,16 +77,17 @@ def _entry(on: Look, node: Term, scope: Scope) -> Value:
 
 def _matmul(on: Look, node: Term, scope: Scope) -> Value:
     left, right = _operands(on, node, scope)
-    is_row, is_column = (len(arg.shape) == 1 for arg in node.args)
-    left = left.map(np.expand_dims, -2) if is_row else left
-    product = on.numbers.matmul(left, right.map(widened, is_column))
-    return product.map(np.squeeze, (-2,) * is_row + (-1,) * is_column)
+    is_row, is_column = len(node.args[0].shape) == 1, len(node.args[1].shape) == 1
+    left = Value(left.array[..., None, :], left.bound) if is_row else left
+    right = Value(right.array[..., None], right.bound) if is_column else right
+    product = on.numbers.matmul(left, right)
+    return Value(product.array.squeeze((-2,) * is_row + (-1,) * is_column), product.bound)
 
 
 def _norm2(on: Look, node: Term, scope: Scope) -> Value:
     value = on.numbers.whole_power(on.term(node.args[0], scope), 2)
     for _ in node.args[0].shape:
-        value = on.numbers.total(value.map(np.moveaxis, -1, 0))
+        value = on.numbers.total(value.map(moved_first, -1))
     return value
 
 
@@ -107,7 +114,7 @@ def _each(on: Look, node: Term, scope: Scope) -> Value:
     """A binder's body, with a first axis for its variable."""
     variable, body = node.args
     on.numbers.listed |= on.values.is_sampled(variable)
-    inner = scope.binding({variable: (choices := on.choices(variable))})
+    choices, inner = on.within(scope, variable)
     return on.term(body, inner).map(spread, len(choices.array), inner.depth + 1 + len(body.shape))
 
 
@@ -134,7 +141,7 @@ def _expectation(on: Look, node: Term, scope: Scope) -> Value:
 
 def _covariance(on: Look, node: Term, scope: Scope) -> Value:
     sides, mean = _averaged(on, node, scope)
-    centred = [_difference(on.numbers, side, mean(side)) for side in sides]
+    centred = [on.numbers.subtract(side, mean(side)) for side in sides]
     return mean(on.numbers.multiply(centred[0], centred[-1]))
 
 
@@ -171,7 +178,7 @@ def _implies(by: Numbers, condition: Array, consequence: Array) -> Array:
 
 def _quantified(on: Look, node: Formula, scope: Scope) -> Array:
     (variable, body), by = node.args, on.numbers
-    inner = scope.binding({variable: (choices := on.choices(variable))})
+    choices, inner = on.within(scope, variable)
     truth = spread(on.truth(body, inner), len(choices.array), inner.depth + 1)
     mirror = by.denied if node.op is ops.EXISTS else np.asarray
     if on.values.is_sampled(variable):
@@ -198,10 +205,10 @@ def _about_laws(test: Callable[[list[list[Array]], laws.Space], bool]) -> Evalua
             raise NotEvaluable("A sample does not settle a statement about distributions.")
         members = [_with_outcomes(on, m, scope) for arg in node.args for m in arg.members]
         arrays, rounded = on.numbers.comparable(members)
-        batch = np.broadcast_shapes(*(array.shape[: scope.depth] for array in arrays))
-        arrays = [np.broadcast_to(array, batch + array.shape[scope.depth :]) for array in arrays]
+        batch = common_shape(*[array.shape[: scope.depth] for array in arrays])
+        arrays = [stretched(array, batch + array.shape[scope.depth :]) for array in arrays]
         space, holds = laws.Space(on.proportions, rounded), np.empty((*batch, 1), dtype=bool)
-        for at in np.ndindex(batch):
+        for at in itertools.product(*map(range, batch)):
             here = (array[at] for array in arrays)
             holds[at] = test(
                 [list(itertools.islice(here, len(a.members))) for a in node.args], space
@@ -226,11 +233,11 @@ EVALUATIONS: dict[Operator, Evaluation] = {
     ops.INFINITY: _of_values(lambda by: _special(by, np.inf)),
     ops.FINITE: _of_values(_finite),
     ops.NORMAL_CDF: _of_values(lambda by, a: by.normal_cdf(a)),
-    ops.ADD: _of_values(lambda by, a, b: by.add(a, b)),
-    ops.SUB: _of_values(_difference),
+    ops.ADD: _arithmetic("add"),
+    ops.SUB: _arithmetic("subtract"),
     ops.NEG: _of_values(lambda by, a: by.negative(a)),
-    ops.MUL: lambda on, node, scope: on.numbers.multiply(*_stretched(on, node, scope)),
-    ops.DIV: lambda on, node, scope: on.numbers.divide(*_stretched(on, node, scope)),
+    ops.MUL: _arithmetic("multiply"),
+    ops.DIV: _arithmetic("divide"),
     ops.POW: _power,
     ops.ABS: _of_values(lambda by, a: by.absolute(a)),
     ops.MAX: _of_values(lambda by, a, b: by.larger(a, b)),
@@ -252,7 +259,7 @@ EVALUATIONS: dict[Operator, Evaluation] = {
     ops.PART: _subsample,
     ops.FIRST: _subsample,
     ops.TOGETHER: _tuple,
-    ops.ARRAY: lambda on, node, scope: _each(on, node, scope).map(np.moveaxis, 0, -len(node.shape)),
+    ops.ARRAY: lambda on, node, scope: _each(on, node, scope).map(first_moved, -len(node.shape)),
     ops.SUM: _reduced(lambda by, a: by.total(a)),
     ops.PRODUCT: _reduced(lambda by, a: by.product(a)),
     ops.SUP: _reduced(lambda by, a: by.largest(a)),

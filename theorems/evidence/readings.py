@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from theorems.evidence.axes import TOP, Scope, aligned, last, padded
+from theorems.evidence.axes import TOP, Scope, aligned, common_shape, last, padded, stretched
 from theorems.evidence.balls import as_floats
 from theorems.evidence.evaluate import Evaluator, Look
 from theorems.evidence.numbers import (
@@ -38,7 +37,11 @@ _MAX_WITNESSES = 3
 SIGNS = {ops.EQ: "=", ops.NE: "≠", ops.LE: "≤", ops.LT: "<", ops.GE: "≥", ops.GT: ">"}
 
 
-@dataclass
+#: The guard of a comparison that has no condition.
+_EVERYWHERE = np.full(1, TRUE)
+
+
+@dataclass(slots=True)
 class Reading:
     """One comparison inside a formula, in all the cases in which the formula asks for it."""
 
@@ -50,16 +53,28 @@ class Reading:
     truth: Array
     sides: list[Value]
     rank: int
+    _degree: float | None = None
 
     @property
     def applies(self) -> Array:
         return self.guard > UNKNOWN
 
-    @cached_property
+    @property
+    def ever_applies(self) -> bool:
+        return self.guard is _EVERYWHERE or bool(np.count_nonzero(self.applies))
+
+    @property
     def degree(self) -> float:
         """How true it is that the conditions imply the comparison, in every case."""
-        degree = float(np.maximum(TRUE - self.guard, self.truth).min())
-        if degree > UNKNOWN and np.any(self.guard == UNKNOWN):
+        if self._degree is None:
+            self._degree = self._least_truth()
+        return self._degree
+
+    def _least_truth(self) -> float:
+        is_guarded = self.guard is not _EVERYWHERE
+        truth = np.maximum(TRUE - self.guard, self.truth) if is_guarded else self.truth
+        degree = float(truth.item() if truth.size == 1 else np.minimum.reduce(truth, None))
+        if is_guarded and degree > UNKNOWN and np.count_nonzero(self.guard == UNKNOWN):
             return UNKNOWN
         numbers = self.look.numbers
         if degree < UNKNOWN:
@@ -77,14 +92,14 @@ class Reading:
             )
         return self.degree > UNKNOWN
 
-    @cached_property
+    @property
     def floats(self) -> list[Array]:
         return [as_floats(side.array) for side in self.sides]
 
     @property
     def is_exercised(self) -> bool:
         """Whether it could have failed: it applies, and its sides are not lost in a tolerance."""
-        if not self.applies.any():
+        if not self.ever_applies:
             return False
         if not any(side.bound.rounded for side in self.sides) or self.truth.min() != NEARLY_TRUE:
             return True
@@ -95,7 +110,7 @@ class Reading:
         """How near each case is to failing; for an equation, how large its sides are."""
         if not self.sides:
             return np.zeros(self.truth.shape)
-        left, right = self.floats[0], self.floats[-1]
+        left, right = as_floats(self.sides[0].array), as_floats(self.sides[-1].array)
         with np.errstate(all="ignore"):
             score = size = np.abs(left) + np.abs(right)
             if self.formula.op not in (ops.EQ, ops.NE):
@@ -107,7 +122,7 @@ class Reading:
     @property
     def tightness(self) -> float | None:
         """0 where an inequality is met with equality, and less the more room it has."""
-        if self.formula.op not in (ops.LE, ops.LT, ops.GE, ops.GT) or not self.applies.any():
+        if self.formula.op not in (ops.LE, ops.LT, ops.GE, ops.GT) or not self.ever_applies:
             return None
         return float(np.where(self.applies, self._closeness(), -1.0).max())
 
@@ -116,7 +131,7 @@ class Reading:
 
         An inequality is tightest where it compares a thing with itself, which is no case `to_ask`.
         """
-        if not self.applies.any():
+        if not self.ever_applies:
             return Comparison(math_of(self.formula), True, applies=False)
         failing = self.applies & (self.truth <= min(UNKNOWN, max(self.degree, FALSE)))
         closeness = self._closeness()
@@ -128,7 +143,7 @@ class Reading:
         at = np.unravel_index(np.argmax(score), score.shape)
 
         def pick(array: Array, rank: int) -> Array:
-            return np.broadcast_to(array, score.shape + array.shape[array.ndim - rank :])[at]
+            return stretched(array, score.shape + array.shape[array.ndim - rank :])[at]
 
         where = [
             Place(text(variable), plainly(pick(value.array, len(variable.shape))))
@@ -186,27 +201,27 @@ class Reading:
         with suppress(WorldError), self.look.numbers.active(), np.errstate(all="ignore"):
             for part, values in cases:
                 inner = _read(part, self.look, Scope(values), there, True)
-                seen = [reading.comparison() for reading in inner if reading.applies.any()]
+                seen = [reading.comparison() for reading in inner if reading.ever_applies]
                 found += [c for c in seen if not c.holds][:1] or seen
         return found
 
     def _witness(self, here: dict[Symbol, Value]) -> list[Comparison]:
         """An equation that would follow from the law, at values where it is false."""
-        scope, everywhere = Scope(here), np.full(1, TRUE)
+        scope = Scope(here)
         with (
             suppress(WorldError, StatementError, Unsure, FloatingPointError),
             self.look.numbers.active(),
         ):
             for equation, tried in trials(self.formula, self.look, scope):
                 inner = scope.binding(tried)
-                for reading in _read(equation, self.look, inner, everywhere, True):
+                for reading in _read(equation, self.look, inner, _EVERYWHERE, True):
                     if reading.degree == FALSE:
                         return [reading.comparison()]
         return []
 
 
 def _fits(array: Array, rank: int, score: Array) -> bool:
-    return np.broadcast_shapes(array.shape[: array.ndim - rank], score.shape) == score.shape
+    return common_shape(array.shape[: array.ndim - rank], score.shape) == score.shape
 
 
 def readings(
@@ -220,40 +235,32 @@ def readings(
     def is_final(found: list[Reading]) -> bool:
         return not careful or all(r.degree not in (NEARLY_FALSE, UNKNOWN) for r in found)
 
-    everywhere = np.full(1, TRUE)
-    return evaluator.settled(
-        lambda look: list(_read(formula, look, TOP, everywhere, compared)), is_final
-    )
+    return evaluator.settled(lambda look: _read(formula, look, TOP, _EVERYWHERE, compared), is_final)
 
 
 def _read(
     formula: Formula, look: Look, scope: Scope, guard: Array, compared: bool
-) -> Iterator[Reading]:
-    match formula.unpacked:
-        case ops.AND, *parts:
-            for part in parts:
-                yield from _read(part, look, scope, guard, compared)
-        case ops.FORALL, variable, body:
-            yield from _read(
-                body, look, scope.binding({variable: look.choices(variable)}), guard, compared
-            )
-        case ops.IMPLIES, condition, consequence:
-            yield from _read(
-                consequence, look, scope, np.minimum(guard, look.truth(condition, scope)), compared
-            )
-        case op, *args if op.sort == "relation":
-            sides, rank = [look.term(arg, scope) for arg in args], max(len(a.shape) for a in args)
-            truth = np.full(1, TRUE)
-            if compared:
-                truth = look.numbers.every(look.relation(formula, sides, lenient=True), last(rank))
-            yield Reading(formula, look, scope, guard, truth, aligned(formula, sides), rank)
-        case _:
-            yield Reading(formula, look, scope, guard, look.truth(formula, scope), [], 0)
+) -> list[Reading]:
+    op, args = formula.op, formula.args
+    if op is ops.AND:
+        return [found for part in args for found in _read(part, look, scope, guard, compared)]
+    if op is ops.FORALL:
+        return _read(args[1], look, look.within(scope, args[0])[1], guard, compared)
+    if op is ops.IMPLIES:
+        return _read(args[1], look, scope, np.minimum(guard, look.truth(args[0], scope)), compared)
+    if op.sort != "relation":
+        return [Reading(formula, look, scope, guard, look.truth(formula, scope), [], 0)]
+    sides, rank = [look.term(arg, scope) for arg in args], max([len(arg.shape) for arg in args])
+    truth = look.relation(formula, sides, lenient=True) if compared else _EVERYWHERE
+    if rank:
+        truth = look.numbers.every(truth, last(rank)) if compared else truth
+        sides = aligned(formula, sides)
+    return [Reading(formula, look, scope, guard, truth, sides, rank)]
 
 
 def degree_of(found: list[Reading]) -> float:
     """The truth of them all. A failure hides what has no value."""
-    degree = min((reading.degree for reading in found), default=TRUE)
+    degree = min([reading.degree for reading in found], default=TRUE)
     return degree if degree != UNKNOWN or all(reading.holds for reading in found) else UNKNOWN
 
 

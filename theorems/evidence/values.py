@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from theorems.evidence.axes import common_shape
 from theorems.evidence.given import Given, read
-from theorems.evidence.numbers import Array
+from theorems.evidence.keys import Key, key_of
+from theorems.evidence.numbers import Array, Bound
 from theorems.evidence.world import DEFAULT_TOLERANCE, World
 from theorems.language import ranges
 from theorems.language.terms import Number, Symbol, Term
@@ -22,7 +24,7 @@ class Values:
         #: The names whose floats are known to be rounded results, however short they look.
         self.from_code: set[str] = set()
         self._read: dict[tuple[str, bool], Given] = {}
-        self._sizes: dict[Term, int] = {}
+        self._sizes: dict[Key, int] = {}
 
     def __contains__(self, symbol: Symbol) -> bool:
         return symbol.name in self._given
@@ -43,23 +45,26 @@ class Values:
         return self._read[key]
 
     def size(self, term: Term) -> int:
+        if (size := self._sizes.get(key := term._key or key_of(term))) is None:
+            size = self._sizes[key] = self._size(term)
+        return size
+
+    def _size(self, term: Term) -> int:
         if isinstance(term, Number):
             return int(term.value)
-        if term.args:
+        if not isinstance(term, Symbol):
             form = ranges.affine(term) or {}
             return sum(
                 weight * (1 if key is None else self.size(key)) for key, weight in form.items()
             )
-        if term not in self._sizes:
-            assert isinstance(term, Symbol)
-            value = self.raw(term)
-            if np.ndim(value) or np.iscomplexobj(value) or value != int(value) or value < 1:
-                raise WorldError(f"The size {term.name} must be a positive integer, not {value!r}.")
-            self._sizes[term] = int(value)
-        return self._sizes[term]
+        value = self.raw(term)
+        is_real = type(value) is int or not (np.ndim(value) or np.iscomplexobj(value))
+        if not is_real or value != int(value) or value < 1:
+            raise WorldError(f"The size {term.name} must be a positive integer, not {value!r}.")
+        return int(value)
 
     def shape(self, term: Term) -> tuple[int, ...]:
-        return tuple(map(self.size, term.shape))
+        return tuple(map(self.size, term.shape)) if term.shape else ()
 
     def of(self, symbol: Symbol) -> Given:
         """The symbol's value, with a first axis for the outcomes that has length 1 if it can."""
@@ -94,7 +99,8 @@ class Values:
     def choices(self, variable: Symbol) -> Given:
         """The values that a bound variable runs over."""
         if variable.below is not None:
-            return read(np.arange(self.size(variable.below)), variable.name, 0)
+            count = self.size(variable.below)
+            return Given(np.arange(float(count)), Bound(count - 1.0, integer=True))
         source = variable if self.is_sampled(variable) else variable.over or variable
         if source.name not in self._given:
             source = source.changed(name=source.name.rstrip("_") or source.name)
@@ -157,8 +163,10 @@ class Values:
         with np.errstate(all="ignore"):
             raw = _without_wrapping(self.raw(function), arguments)
         result, shape = self.numbers(raw, function.name, from_code=from_code), self.shape(function)
+        if result.floats.shape == (*batch, *shape):
+            return self.in_range(function, result)
         try:
-            full = np.broadcast_shapes(result.floats.shape, (*batch, *shape))
+            full = common_shape(result.floats.shape, (*batch, *shape))
         except ValueError:
             full = ()
         if full not in ((*batch, *shape), (*batch[:-1], self.outcomes, *shape)):
@@ -171,7 +179,8 @@ class Values:
 
 
 def are_positions(floats: Array, length: int) -> bool:
-    return bool(np.all((floats >= 0) & (floats < length) & (floats == np.rint(floats))))
+    is_position = (floats >= 0) & (floats < length) & (floats == np.rint(floats))
+    return np.count_nonzero(is_position) == floats.size
 
 
 def _without_wrapping(function: Any, arguments: list[Array]) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping
 from typing import Any
 
@@ -63,7 +64,7 @@ class World:
         self.tolerance = DEFAULT_TOLERANCE
         weights = self.probability
         if weights is not None and not (
-            weights.ndim == 1 and np.all(weights > 0) and abs(weights.sum() - 1) < 1e-9
+            weights.ndim == 1 and (weights > 0).all() and abs(weights.sum() - 1) < 1e-9
         ):
             raise WorldError("The outcomes' probabilities must be positive and add up to 1.")
 
@@ -74,12 +75,14 @@ class World:
 
     def replace(self, **values: Any) -> World:
         """The same world with these values added or changed."""
-        return World(self.given_probability, **{**self.values, **values}).within(self.tolerance)
+        world = copy.copy(self)
+        world.values = {k: v for k, v in {**self.values, **values}.items() if v is not None}
+        return world
 
     def within(self, tolerance: float) -> World:
         """The same world with another rounding bound, as an iterative solver needs."""
         if not 0 <= tolerance <= 1e-3:
             raise WorldError(f"A tolerance is between 0 and 0.001, not {tolerance}.")
-        world = World(self.given_probability, **self.values)
+        world = self.replace()
         world.tolerance = tolerance
         return world

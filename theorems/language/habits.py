@@ -17,6 +17,16 @@ class _OnlySymPyHas(StatementError, AttributeError):
     pass
 
 
+class _Lacking:
+    """An attribute of SymPy's expressions. A `__getattr__` would slow down all the others."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, term: object, owner: type | None = None) -> Any:
+        raise _OnlySymPyHas(f"A term has no {self._name}. {FOR_SYMPY}")
+
+
 def _answered(by: str, name: str) -> Callable[..., Any]:
     return lambda self, *arguments, **options: rendered(by, name, self, *arguments, **options)
 
@@ -30,11 +40,6 @@ class Habits:
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         return rendered("as_numpy", function.__name__, *arguments, **options)
 
-    def __getattr__(self, name: str) -> Any:
-        if name[0] != "_" and hasattr(sympy.Expr, name):
-            raise _OnlySymPyHas(f"A term has no {name}. {FOR_SYMPY}")
-        raise AttributeError(f"A term has no attribute {name!r}.")
-
     _eval_Integral = _answered("as_sympy", "integrate")
     __iter__, __float__ = _answered("as_numpy", "iter"), _answered("as_numpy", "float")
     __rand__ = __ror__ = __and__ = __or__ = _answered("as_numpy", "bitwise")
@@ -46,3 +51,8 @@ class Habits:
     diff = _answered("sympy_diff", "diff")
     simplify = _eval_simplify = _answered("as_sympy", "simplify")
     _lambdacode = _pythoncode = _numpycode = _mpmathcode = _answered("as_sympy", "lambdify")
+
+
+for _name in set(dir(sympy.Expr)) - {*dir(sympy.Basic), *dir(Habits)}:
+    if _name[0] != "_":
+        setattr(Habits, _name, _Lacking(_name))

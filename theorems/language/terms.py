@@ -34,11 +34,14 @@ class Node(Habits, sympy.Basic):
     """An operator applied to arguments."""
 
     op: Operator
-    args: tuple[Any, ...]
+    #: In place of SymPy's property, which is slower to read.
+    args: tuple[Any, ...] = ()
     _free: frozenset[Symbol] | None = None
     #: The number of operators and symbols in it, and how deeply they are nested.
     _parts = _depth = 1
     _hash: int | None = None
+    #: For the evaluator's use.
+    _key: Any = None
     #: Whether its value may be ±∞.
     extended = False
 
@@ -364,9 +367,9 @@ def make(op: Operator, *args: Any) -> Any:
     if (shape := op.shape(*args)) is None:
         raise _misfit(op, args[op.binds :])
     node = sympy.Basic.__new__(Formula if op.is_formula else Compound, *args)
-    node.op = op
-    node._parts = 1 + sum(arg._parts for arg in args)
-    node._depth = 1 + max((arg._depth for arg in args), default=0)
+    node.op, node.args = op, args
+    node._parts = 1 + sum([arg._parts for arg in args])
+    node._depth = 1 + max([arg._depth for arg in args], default=0)
     if node._parts > MAX_PARTS or node._depth > MAX_DEPTH:
         raise StatementError(
             f"A formula may have {MAX_PARTS:,} parts, nested {MAX_DEPTH} deep, and this one has more. "

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from functools import cached_property, reduce
 from typing import Any
 
@@ -35,11 +34,11 @@ def with_infinities(symbol: Symbol, genes: Array) -> Array:
 
 
 class _Scope(Scope):
-    def binding(self, choices: Mapping[Symbol, Value]) -> Scope:
+    __slots__ = ()
+
+    def _placed(self, choices: Value) -> Value:
         """Here the choices have the axes of the worlds and the outcomes already."""
-        ones = (1,) * (self.depth - 1)
-        new = {v: Value(c.array.reshape(-1, *ones, *c.array.shape[1:])) for v, c in choices.items()}
-        return _Scope({**self.bound, **new}, self.depth + 1)
+        return Value(choices.array.reshape(-1, *(1,) * (self.depth - 1), *choices.array.shape[1:]))
 
 
 BASE = _Scope({}, 1)
