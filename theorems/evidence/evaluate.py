@@ -10,7 +10,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable
 from functools import cached_property, reduce
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -53,6 +53,8 @@ class Evaluator:
         self.tolerance, self.is_sample = world.tolerance, sample_size is not None
         self.definitions = {definition.symbol: definition for definition in definitions}
         self._looks: list[Look] = []
+        #: What `readings` has found, until a value is doubted.
+        self.read: dict[tuple[int, bool, bool], tuple[Formula, list[Any]]] = {}
 
     @cached_property
     def weights(self) -> Given:
@@ -62,6 +64,7 @@ class Evaluator:
     def doubt(self, symbol: Symbol) -> None:
         """Take the symbol's floats as rounded results from now on."""
         self.values.from_code.add(symbol.name)
+        self.read.clear()
         doubted = {key_of(symbol)}
         for definition in self.definitions.values():
             is_computed = definition.symbol not in self.values

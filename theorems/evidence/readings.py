@@ -235,7 +235,13 @@ def readings(
     def is_final(found: list[Reading]) -> bool:
         return not careful or all(r.degree not in (NEARLY_FALSE, UNKNOWN) for r in found)
 
-    return evaluator.settled(lambda look: _read(formula, look, TOP, _EVERYWHERE, compared), is_final)
+    # By identity, since an equal formula may be spelt otherwise.
+    if (known := evaluator.read.get(key := (id(formula), careful, compared))) is not None:
+        return known[1]
+    found = evaluator.settled(lambda look: _read(formula, look, TOP, _EVERYWHERE, compared), is_final)
+    if not evaluator.is_sample:
+        evaluator.read[key] = formula, found
+    return found
 
 
 def _read(

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 import numpy as np
 
-from theorems.evidence.axes import TOP
+from theorems.evidence.axes import TOP, common_shape, stretched
 from theorems.evidence.evaluate import Evaluator, Look
 from theorems.evidence.numbers import Array
 from theorems.evidence.recording import plainly, quantity
@@ -45,19 +46,19 @@ def where_used(
     Unless `at_listed`, without the values that the world lists for a variable over all numbers.
     """
     if not at_listed:
-        calls, is_sampled = _calls(function, statement, []), evaluator.values.is_sampled
+        calls, is_sampled = _calls(function, statement), evaluator.values.is_sampled
         return _tables((call for call in calls if not any(map(is_sampled, call[1]))), evaluator)
     own = [d.formula for d in statement.definitions if d.symbol == function]
     with suppress(WorldError):
         # If the world lists values for the variables of its definition, those are shown too.
-        if own and (found := _tables(_calls(function, statement, own), evaluator)):
+        if own and (found := _tables(_calls(function, statement, *own), evaluator)):
             return found
-    return _tables(_calls(function, statement, []), evaluator)
+    return _tables(_calls(function, statement), evaluator)
 
 
 def _tables(calls: Iterable[_Call], evaluator: Evaluator) -> list[Listing]:
     tables: list[dict[Quantity, Quantity]] = [{} for _ in range(evaluator.outcomes)]
-    for call, bound in dict.fromkeys(calls):
+    for call, bound in calls:
         if any(arg.op in (ops.PART, ops.FIRST) for arg in call.args):
             return []
         parts = evaluator.settled(partial(_evaluated, call, bound))
@@ -65,11 +66,11 @@ def _tables(calls: Iterable[_Call], evaluator: Evaluator) -> list[Listing]:
             a.shape[: a.ndim - len(t.shape)]
             for a, t in zip(parts, (*call.args[1:], call), strict=True)
         ]
-        batch = np.broadcast_shapes(*leading, (len(tables),))
-        if np.prod(batch) > _MAX_CALLS:
+        batch = common_shape(*leading, (len(tables),))
+        if math.prod(batch) > _MAX_CALLS:
             return []
         *arguments, values = (
-            np.broadcast_to(a, batch + a.shape[len(lead) :])
+            stretched(a, batch + a.shape[len(lead) :])
             for a, lead in zip(parts, leading, strict=True)
         )
         for at in np.ndindex(*batch):
@@ -81,19 +82,23 @@ def _tables(calls: Iterable[_Call], evaluator: Evaluator) -> list[Listing]:
     return list(map(_listed, tables)) * (max(map(len, tables)) <= _MAX_PAIRS_ON_AN_OUTCOME)
 
 
-def _calls(function: Symbol, statement: Statement, first: list[Formula]) -> Iterator[_Call]:
+@lru_cache(maxsize=64)
+def _calls(function: Symbol, statement: Statement, *first: Formula) -> list[_Call]:
     """Each with the bound variables that it mentions. Other functions are written out."""
     functions = [d for d in statement.definitions if d.symbol.role == "function"]
     others = [d for d in functions if d.symbol != function]
     rest = [f for f in statement.formulas if f not in [d.formula for d in functions]]
-    for formula in (*first, *rest):
-        for node, bound in walk(written_out(formula, others)):
-            if node.op is ops.CALL and node.args[0] == function:
-                yield node, tuple(v for v in bound if v in free_symbols(node))
+    calls = (
+        (node, tuple(v for v in bound if v in free_symbols(node)))
+        for formula in (*first, *rest)
+        for node, bound in walk(written_out(formula, others))
+        if node.op is ops.CALL and node.args[0] == function
+    )
+    return list(dict.fromkeys(calls))
 
 
 def _evaluated(call: Term, bound: tuple[Symbol, ...], look: Look) -> list[Array]:
     scope = TOP
     for variable in bound:
-        scope = scope.binding({variable: look.choices(variable)})
+        scope = look.within(scope, variable)[1]
     return [look.term(term, scope).array for term in (*call.args[1:], call)]

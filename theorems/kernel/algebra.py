@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from typing import TypeAlias
 
 from theorems.kernel.normal import (
@@ -55,7 +54,7 @@ def times(*factors: Poly) -> Poly:
         if len(result.terms) * len(factor.terms) > MAX_TERMS:
             raise TooLarge(f"a product expands to more than {MAX_TERMS:,} terms")
         result = result * factor
-    if result.degree < 2 or not any(atom.kind in _UNTIDY for atom in result.atoms):
+    if result.degree < 2 or _UNTIDY.isdisjoint([atom.kind for atom in result.atoms]):
         return result
     return add(_tidy(monomial).scaled(weight) for monomial, weight in result.terms.items())
 
@@ -144,6 +143,8 @@ def _build_by_sign(kind: str, poly: Poly) -> Poly:
 
 def opened(atom: Atom) -> tuple[list[Head], list[Poly]]:
     """The atom's arguments, with fresh names for the variables that it binds."""
+    if not atom.bound:
+        return [], list(atom.args)
     fresh = [variable.fresh() for variable in atom.bound]
     renaming = dict(zip(atom.bound, fresh, strict=True))
     return fresh, [put(arg, renaming) for arg in atom.args]
@@ -170,7 +171,10 @@ def map_atoms(poly: Poly, image: Callable[[Atom], Poly | None]) -> Poly:
     if all(image.atom for image in images.values()):
         return _relabelled(poly, {atom: image.atoms[0] for atom, image in images.items()})
     return add(
-        times(*(images[atom] if atom in images else of(atom) for atom in monomial)).scaled(weight)
+        times(
+            Poly({tuple([atom for atom in monomial if atom not in images]): weight}),
+            *[images[atom] for atom in monomial if atom in images],
+        )
         for monomial, weight in poly.terms.items()
     )
 
@@ -187,24 +191,25 @@ def put(poly: Poly, values: Values) -> Poly:
     """Rename variables or give them values."""
     if poly.free.isdisjoint(values):
         return poly
+    if atom := poly.atom:
+        return _put_in(atom, values)
+    return map_atoms(poly, lambda a: None if a.free.isdisjoint(values) else _put_in(a, values))
 
-    def image(atom: Atom) -> Poly | None:
-        if atom.free.isdisjoint(values):
-            return None
-        inner, fresh = values, [variable.fresh() for variable in atom.bound]
-        if fresh or atom.kind in SEALED_KINDS:
-            inner = {head: value for head, value in values.items() if head in atom.free}
-            random = [v for v in inner.values() if isinstance(v, Poly) and v.random]
-            if random and atom.kind in SEALED_KINDS and not _are_known(random, atom, inner):
-                raise NotAValue
-            inner.update(zip(atom.bound, fresh, strict=True))
-        args = [put(arg, inner) for arg in atom.args]
-        if atom.head is None or atom.head not in values:
-            return rebuilt(atom, fresh, args)
+
+def _put_in(atom: Atom, values: Values) -> Poly:
+    inner, fresh = values, []
+    if atom.bound or atom.kind in SEALED_KINDS:
+        fresh = [variable.fresh() for variable in atom.bound]
+        inner = {head: value for head, value in values.items() if head in atom.free}
+        random = [v for v in inner.values() if isinstance(v, Poly) and v.random]
+        if random and atom.kind in SEALED_KINDS and not _are_known(random, atom, inner):
+            raise NotAValue
+        inner.update(zip(atom.bound, fresh, strict=True))
+    args = [put(arg, inner) for arg in atom.args] if atom.args else []
+    if atom.head is not None and atom.head in values:
         value = values[atom.head]
         return call(value, *args) if isinstance(value, Head) else entry(value, args)
-
-    return map_atoms(poly, image)
+    return rebuilt(atom, fresh, args)
 
 
 def _are_known(random: list[Poly], atom: Atom, changing: Values) -> bool:
@@ -242,15 +247,15 @@ def flattened(
     monomial: Iterable[Atom], should_open: Callable[[Atom], bool] = lambda atom: True
 ) -> tuple[list[Head], Poly]:
     """Write a product of sums as one sum: its indices, and its body."""
-    indices, factors = [], []
+    indices, bodies, others = [], [], []
     for atom in monomial:
         if atom.kind == "sum" and should_open(atom):
             fresh, (body,) = opened(atom)
             indices += fresh
-            factors.append(body)
+            bodies.append(body)
         else:
-            factors.append(of(atom))
-    return indices, times(*factors)
+            others.append(atom)
+    return indices, times(of(*others), *bodies) if others else times(*bodies)
 
 
 def expectation(poly: Poly) -> Poly:
@@ -339,7 +344,7 @@ def _total(indices: list[Head], monomial: Monomial) -> Poly:
     for index in indices:
         if (collapsed := _collapsed_under_expectation(index, monomial)) is not None:
             return total([i for i in indices if i != index], collapsed)
-    factors = [of(atom) for atom in monomial if atom.free.isdisjoint(indices)]
+    factors = [of(*[atom for atom in monomial if atom.free.isdisjoint(indices)])]
     for group in _connected(indices, monomial):
         members = of(*(atom for atom in monomial if not atom.free.isdisjoint(group)))
         factors.append(_canonical_sum(group, members) if members != ONE else _size_of(group[0]))
@@ -403,11 +408,11 @@ def binder(kind: str, variable: Head, body: Poly, domain: Head | None = None) ->
 
 def _canonical_sum(indices: list[Head], body: Poly) -> Poly:
     """Name the indices so that sums which differ only in their names become identical."""
-    candidates = []
+    candidates, height = [], body.height + 1
     choices = itertools.product(*map(itertools.permutations, _alike(indices, body)))
     for choice in itertools.islice(choices, _MAX_ORDERINGS):
         order = itertools.chain.from_iterable(choice)
-        names = {index: _numbered(index, body.height + 1, k) for k, index in enumerate(order)}
+        names = {index: _numbered(index, height, k) for k, index in enumerate(order)}
         renamed = put(body, names)
         # Renaming can rescale |...| and 1/(...), whose leading term depends on the names.
         weight = renamed.leading
@@ -431,15 +436,21 @@ def _alike(indices: list[Head], body: Poly) -> list[list[Head]]:
 
 
 def _signature(index: Head, body: Poly, colours: dict[Head, int]) -> list[str]:
-    return sorted(
-        _painted(
-            atom, tuple((i, -1 if i == index else c) for i, c in colours.items() if i in atom.free)
-        )
-        for atom in max(body.terms)
-        if index in atom.free
-    )
+    paint = {other: "!" if other == index else f"<{colour}>" for other, colour in colours.items()}
+    return sorted([_outline(atom, paint) for atom in max(body.terms) if index in atom.free])
 
 
-@lru_cache(maxsize=1 << 12)
-def _painted(atom: Atom, colours: tuple[tuple[Head, int], ...]) -> str:
-    return put(of(atom), {index: _numbered(index, -1, colour) for index, colour in colours}).key
+def _outline(atom: Atom, paint: dict[Head, str]) -> str:
+    """Its spelling with the indices painted over, and with nothing that their names could sway.
+
+    That is the order of terms and factors, the weights, and the names of inner variables.
+    """
+    if atom.free.isdisjoint(paint) and "#" not in atom:
+        return atom
+    head = atom.head or ""
+    name = paint.get(head) or ("#" if head.startswith("#") else head)  # type: ignore[call-overload]
+    args = [
+        "+".join(sorted(["*".join(sorted([_outline(a, paint) for a in m])) for m in arg.terms]))
+        for arg in atom.args
+    ]
+    return f"{atom.kind}:{name}({';'.join(args)})"

@@ -69,6 +69,8 @@ class Case:
     _closed: bool = False
     #: The expectations whose existence the closing of this case, or of any related one, has used.
     averaged: set[Atom] = field(default_factory=set)
+    #: Related cases share their rules, each of which remembers what it has done.
+    _made: dict[tuple[Fact, Monomial | None], list[Rule]] = field(default_factory=dict)
 
     @classmethod
     def denying(
@@ -150,11 +152,16 @@ class Case:
         variables, body = prefix_of(fact.proposition)
         if not (fact in self.facts and isinstance(body, Literal) and body.relation == "="):
             return []
-        rules: list[Rule]
         if (law := body.left.atom) and law.kind in LAW_KINDS:
-            rules = probability.rules_from(variables, law, self._match) if body.right == ONE else []
+            if (fact, None) not in self._made and body.right == ONE:
+                self._made[fact, None] = probability.rules_from(variables, law, self._match)
+            rules = list(self._made.get((fact, None), ()))
         else:
-            rules = [Equation(variables, body.poly, p, fact.sure, self._match) for p in pivots]
+            for pivot in pivots:
+                if (fact, pivot) not in self._made:
+                    rule = Equation(variables, body.poly, pivot, fact.sure, self._match)
+                    self._made[fact, pivot] = [rule]
+            rules = [rule for pivot in pivots for rule in self._made[fact, pivot]]
         self._rules.update(rules)
         return rules
 
@@ -211,6 +218,7 @@ class Case:
                 [*self.witnesses],
                 {*self._instances},
                 averaged=self.averaged,
+                _made=self._made,
             )
             inner._absorb([Fact(supposed, sure=False, is_goal=getattr(source, "is_goal", False))])
             close(inner, supposed)
@@ -264,7 +272,7 @@ def _simplified(fact: Fact, rule: Equation) -> Fact:
     if not any(rule.needs <= poly.free for poly in polys_in(fact.proposition)):
         return fact
     new = map_polys(fact.proposition, lambda poly: eliminated(poly, rule))
-    if new == fact.proposition:
+    if new is fact.proposition or new == fact.proposition:
         return fact
     return replace(fact, proposition=new, sure=fact.sure and rule.sure)
 

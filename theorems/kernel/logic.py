@@ -4,12 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from theorems.kernel.algebra import Values, put
 from theorems.kernel.normal import ONE, TRUTH_KINDS, ZERO, Head, Poly, Rational
 
+T = TypeVar("T")
 
+
+def _hashed_once(cls: type[T]) -> type[T]:
+    """A dataclass would go through all its parts each time."""
+    whole = cls.__hash__
+
+    def once(self: Any) -> int:
+        if self._hash is None:
+            object.__setattr__(self, "_hash", whole(self))  # type: ignore[call-arg]
+        return self._hash
+
+    cls._hash, cls.__hash__ = None, once  # type: ignore[attr-defined,method-assign]
+    return cls
+
+
+@_hashed_once
 @dataclass(frozen=True)
 class Literal:
     """`left - right` compared with zero by one of "=", "≠", "≥" and ">"."""
@@ -27,12 +43,14 @@ class Literal:
         return {"=": value == 0, "≠": value != 0, "≥": value >= 0, ">": value > 0}[relation]
 
 
+@_hashed_once
 @dataclass(frozen=True)
 class Junction:
     every: bool
     parts: tuple[Proposition, ...]
 
 
+@_hashed_once
 @dataclass(frozen=True)
 class Quantified:
     every: bool
@@ -56,10 +74,12 @@ def compare(relation: str, left: Poly, right: Poly = ZERO) -> Proposition:
 def join(every: bool, parts: Iterable[Proposition]) -> Proposition:
     kept: dict[Proposition, None] = {}
     for part in parts:
-        if part == Junction(not every, ()):
+        if isinstance(part, Junction) and part.every == every:
+            kept |= dict.fromkeys(part.parts)
+        elif isinstance(part, Junction) and not part.parts:
             return part
-        same_kind = isinstance(part, Junction) and part.every == every
-        kept |= dict.fromkeys(part.parts if isinstance(part, Junction) and same_kind else [part])
+        else:
+            kept[part] = None
     return next(iter(kept)) if len(kept) == 1 else Junction(every, tuple(kept))
 
 
@@ -86,7 +106,9 @@ def negate(proposition: Proposition) -> Proposition:
 def map_polys(proposition: Proposition, image: Callable[[Poly], Poly]) -> Proposition:
     match proposition:
         case Literal(relation, left, right):
-            return compare(relation, image(left), image(right))
+            sides = image(left), image(right)
+            is_same = sides[0] is left and sides[1] is right
+            return proposition if is_same else compare(relation, *sides)
         case Junction(every, parts):
             return join(every, (map_polys(part, image) for part in parts))
         case Quantified(every, variable, body):

@@ -64,8 +64,9 @@ class Head(str):
         return self.named(f"~{next(_serial):012}")
 
     def named(self, name: str) -> Head:
-        declared = (self.fixed, self.is_size, self.below, self.shape, self.label, self.source)
-        return Head(name, *declared, varies=self.below is None)
+        new = str.__new__(Head, name)
+        new.__dict__.update(self.__dict__, varies=self.below is None)
+        return new
 
 
 class Atom(str):
@@ -87,13 +88,13 @@ class Atom(str):
         bound: tuple[Head, ...] = (),
     ) -> Atom:
         name = f"{kind}:{head}" if head else kind
-        keys = ";".join([arg.key for arg in args])
+        keys = ";".join([arg._key or arg.key for arg in args]) if args else ""
         self = str.__new__(cls, f"{name}{{{','.join(bound)}}}({keys})")
         spend(4 + len(self) // 256)
         self.kind, self.args, self.head, self.bound = kind, args, head, bound
         free, random, height = frozenset([head] if head else ()), bool(head and not head.fixed), 0
         for arg in args:
-            for atom in arg.atoms:
+            for atom in arg._atoms or arg.atoms:
                 free, random = free | atom.free, random or atom.random
                 height = atom.height if atom.height > height else height
         self.free = free.difference(bound) if bound else free
@@ -142,11 +143,11 @@ class Poly:
 
     @property
     def random(self) -> bool:
-        return any(atom.random for atom in self.atoms)
+        return any([atom.random for atom in self.atoms])
 
     @property
     def height(self) -> int:
-        return max((atom.height for atom in self.atoms), default=0)
+        return max([atom.height for atom in self.atoms], default=0)
 
     @property
     def degree(self) -> int:
@@ -175,7 +176,7 @@ class Poly:
         return isinstance(other, Poly) and self.terms == other.terms
 
     def __hash__(self) -> int:
-        return hash(self.key)
+        return hash(self._key or self.key)
 
     def __add__(self, other: Poly) -> Poly:
         return add([self, other])
@@ -194,10 +195,11 @@ class Poly:
         terms: dict[Monomial, Rational] = {}
         for left, a in self.terms.items():
             for right, b in other.terms.items():
-                monomial = tuple(sorted(left + right))
+                monomial = tuple(sorted(left + right)) if left and right else left or right
                 terms[monomial] = terms[monomial] + a * b if monomial in terms else a * b
         for weight in terms.values():
-            if (weight.numerator * weight.denominator).bit_length() > MAX_BITS:
+            size = weight if type(weight) is int else weight.numerator * weight.denominator
+            if size.bit_length() > MAX_BITS:
                 raise TooLarge(f"a coefficient has more than {MAX_BITS:,} bits")
         return Poly(terms)
 
@@ -223,7 +225,13 @@ def number(value: Rational) -> Poly:
 
 
 def of(*atoms: Atom) -> Poly:
-    return Poly({tuple(sorted(atoms)): 1})
+    if len(atoms) != 1:
+        return Poly({tuple(sorted(atoms)): 1})
+    # Most polynomials are one atom, and all that is derived from that is at hand.
+    poly, (atom,) = Poly.__new__(Poly), atoms
+    poly.terms, poly._key, poly._atoms = {atoms: 1}, "1*" + atom, [atom]
+    poly._free, poly._degree = atom.free, 1
+    return poly
 
 
 def call(head: Head, *args: Poly) -> Poly:

@@ -64,7 +64,7 @@ def _replaced(poly: Poly, image: Callable[[Atom], Poly | None]) -> Poly:
     return map_atoms(poly, visit)
 
 
-class _AboutExpectations:
+class _AboutExpectations(Rule):
     sure = True
     needs: frozenset[Head] = frozenset()
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Protocol, TypeAlias
+from functools import cached_property
+from typing import TypeAlias
 
 from theorems.kernel.algebra import (
     NotAValue,
@@ -28,17 +29,23 @@ Matcher: TypeAlias = Callable[
 ]
 
 
-class Rule(Protocol):
+class Rule:
     #: Whether the rule holds on every outcome, and not just on the one under discussion.
     sure: bool
     #: The symbols without which it cannot apply.
     needs: frozenset[Head]
 
+    @cached_property
+    def found(self) -> dict[Monomial, list[Poly]]:
+        """All that it turns these terms into. A spelling means one thing only within one step."""
+        return {}
+
     def at_top(self, indices: list[Head], factors: Monomial) -> Iterator[Poly]:
         """Other spellings of the sum over `indices` of the product of `factors`."""
+        raise NotImplementedError
 
 
-class Equation:
+class Equation(Rule):
     """For all `variables`, `zero` is 0. It is used to replace the monomial `pivot`."""
 
     def __init__(
@@ -55,9 +62,9 @@ class Equation:
         self._factors = sorted(max(body.terms), key=lambda atom: atom.head in variables)
 
     def at_top(self, indices: list[Head], factors: Monomial) -> Iterator[Poly]:
-        whole = total(indices, of(*factors))
+        whole = None
         for zero in self._instances(indices, factors, None):
-            yield from self._without(whole, zero)
+            yield from self._without(whole := whole or total(indices, of(*factors)), zero)
         if self.sure and self._conditions:
             yield from self._under_the_tower(indices, factors)
         if not self.sure or len(self._factors) == 1:
@@ -68,7 +75,7 @@ class Equation:
                 others = [*factors[:position], *factors[position + 1 :]]
                 inside = [*max(atom.args[0].terms), *(a for a in others if not a.random)]
                 for zero in self._instances(indices, inside, [a for a in others if a.random]):
-                    yield from self._without(whole, zero)
+                    yield from self._without(whole := whole or total(indices, of(*factors)), zero)
 
     def _under_the_tower(self, indices: list[Head], factors: Monomial) -> Iterator[Poly]:
         condition = self._conditions[0]
@@ -115,8 +122,17 @@ def rewrites(poly: Poly, rule: Rule) -> Iterator[Poly]:
     if not rule.needs <= poly.free:
         return
     for monomial, weight in sorted(poly.terms.items()):
-        for new in _monomial_rewrites(monomial, rule):
+        known = rule.found.get(monomial)
+        for new in _remembered(monomial, rule) if known is None else known:
             yield poly + (new - of(*monomial)).scaled(weight)
+
+
+def _remembered(monomial: Monomial, rule: Rule) -> Iterator[Poly]:
+    found = []
+    for new in _monomial_rewrites(monomial, rule):
+        found.append(new)
+        yield new
+    rule.found[monomial] = found
 
 
 def _monomial_rewrites(monomial: Monomial, rule: Rule) -> Iterator[Poly]:
@@ -133,10 +149,10 @@ def _monomial_rewrites(monomial: Monomial, rule: Rule) -> Iterator[Poly]:
             continue
         if not rule.needs <= atom.free or atom in factors[:position]:
             continue
-        rest = of(*factors[:position], *factors[position + 1 :]).scaled(body.leading)
         variables, args = opened(atom)
         for place, arg in enumerate(args):
             for new in rewrites(arg, rule):
+                rest = of(*factors[:position], *factors[position + 1 :]).scaled(body.leading)
                 changed = rebuilt(atom, variables, [*args[:place], new, *args[place + 1 :]])
                 yield total(indices, times(rest, changed))
 

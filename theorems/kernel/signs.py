@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from theorems.kernel.logic import Literal
-from theorems.kernel.normal import ONE, TRUTH_KINDS, Atom, Poly, Rational, add, is_whole, number, of
+from theorems.kernel.normal import ONE, TRUTH_KINDS, Atom, Monomial, Poly, Rational, add, is_whole, number, of
 
 
 class Unjustified(Exception):
@@ -128,12 +128,13 @@ def multiplied_through(fact: Known, inverse: Atom, nonzero: Known) -> Known:
 
 def _with_powers(fact: Known, atom: Atom, value: Poly, top: int | None, why: Known) -> Known:
     """Each atomᵏ becomes valueᵏ, or value to the power of top − k."""
+    by_power: dict[int, dict[Monomial, Rational]] = {}
+    for monomial, weight in fact.poly.terms.items():
+        rest = tuple([other for other in monomial if other != atom])
+        by_power.setdefault(len(monomial) - len(rest), {})[rest] = weight
     parts = (
-        math.prod(
-            [value] * (monomial.count(atom) if top is None else top - monomial.count(atom)),
-            start=Poly({tuple(other for other in monomial if other != atom): weight}),
-        )
-        for monomial, weight in fact.poly.terms.items()
+        math.prod([value] * (k if top is None else top - k), start=Poly(terms))
+        for k, terms in by_power.items()
     )
     return Known(fact.relation, add(parts), fact.needs | why.needs)
 

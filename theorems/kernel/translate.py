@@ -10,6 +10,7 @@ from theorems.kernel.logic import Proposition, compare
 from theorems.kernel.meanings import MEANINGS, Scope
 from theorems.kernel.normal import ONE, Head, Poly, add, call
 from theorems.language.printer import spelling
+from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Node, Symbol, Term
 
 
@@ -19,6 +20,7 @@ class Translator:
     def __init__(self, fixed: Collection[Symbol] = (), varying: Collection[Symbol] = ()) -> None:
         self._fixed, self._varying = set(fixed), set(varying)
         self._heads: dict[Symbol, Head] = {}
+        self._entries: dict[tuple[object, ...], Poly] = {}
 
     def head(self, symbol: Symbol, scope: Scope) -> Head:
         if symbol in scope:
@@ -61,7 +63,10 @@ class Translator:
 
     def entry(self, node: Node, at: Sequence[Poly], scope: Scope) -> Poly:
         """One entry of a term, or a formula's indicator. The positions `at` are never random."""
-        return MEANINGS[node.op].value(self, node, at, scope)
+        key = (node, *at, *[pair for pair in scope.items() if pair[0] in free_symbols(node)])
+        if (known := self._entries.get(key)) is None:
+            known = self._entries[key] = MEANINGS[node.op].value(self, node, at, scope)
+        return known
 
     def parts(self, node: Node, at: Sequence[Poly], scope: Scope) -> list[Poly]:
         """The entry `at` of each argument that is an array, and the whole of each other one."""

@@ -32,13 +32,27 @@ _MUTUALLY = (
 _RAISED = re.compile(r"\{?(\\text\{\w+\}|\\?[A-Za-z]+)\}?\^\{?([*2])\}?")
 
 
-_on_page: ContextVar[tuple[Symbol, ...]] = ContextVar("on_page", default=())
+class _Page:
+    def __init__(self, symbols: Iterable[Symbol] = ()) -> None:
+        self._symbols = dict.fromkeys(symbols)
+        self._own = cache(self._spelt)
+
+    def _spelt(self, as_text: bool, others: Iterable[Symbol] = ()) -> dict[Symbol, str]:
+        return _spellings(tuple((s, s.latex) for s in (*self._symbols, *others)), as_text)
+
+    def spellings(self, symbols: frozenset[Symbol], as_text: bool) -> dict[Symbol, str]:
+        others = symbols.difference(self._symbols)
+        return self._spelt(as_text, by_name(others)) if others else self._own(as_text)
+
+
+_BLANK = _Page()
+_on_page: ContextVar[_Page] = ContextVar("on_page", default=_BLANK)
 
 
 @contextmanager
 def told_apart(symbols: Iterable[Symbol]) -> Iterator[None]:
     """Of these symbols, no two are printed alike, even in different formulas."""
-    token = _on_page.set(tuple(symbols))
+    token = _on_page.set(_Page(symbols))
     try:
         yield
     finally:
@@ -112,8 +126,7 @@ def _symbol_text(source: str) -> str:
 
 class _Printer:
     def __init__(self, node: Node, *, as_text: bool, decimals: bool) -> None:
-        symbols = dict.fromkeys([*_on_page.get(), *by_name(free_symbols(node))])
-        self._spellings = _spellings(tuple((s, s.latex) for s in symbols), as_text)
+        self._spellings = _on_page.get().spellings(free_symbols(node), as_text)
         self._as_text, self._decimals = as_text, decimals
 
     def _laid_out(self, layout: tuple[str, ...], *parts: str) -> str:

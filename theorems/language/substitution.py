@@ -60,13 +60,15 @@ def sealed_symbols(node: Node) -> frozenset[Symbol]:
 
 def walk(node: Node, bound: tuple[Symbol, ...] = ()) -> Iterator[tuple[Any, tuple[Symbol, ...]]]:
     """Every node, with the variables that are bound around it."""
-    spend(2)
-    yield node, bound
-    if node.op.binds:
-        yield from walk(node.args[1], (*bound, node.args[0]))
-    else:
-        for arg in node.args:
-            yield from walk(arg, bound)
+    pending = [(node, bound)]
+    while pending:
+        spend(2)
+        node, bound = pending.pop()
+        yield node, bound
+        if node.op.binds:
+            pending.append((node.args[1], (*bound, node.args[0])))
+        elif node.args:
+            pending += [(arg, bound) for arg in reversed(node.args)]
 
 
 def has_conditioning(node: Node) -> bool:
@@ -112,9 +114,9 @@ def renamed_apart(variable: Symbol, taken: Collection[Symbol]) -> Symbol:
 def substitute(node: Any, replacements: Replacements) -> Any:
     """Replace free symbols, all at once, renaming bound variables that would capture."""
     spend(4)
-    relevant = {key: value for key, value in replacements.items() if key in free_symbols(node)}
-    if not relevant:
+    if (free := free_symbols(node)).isdisjoint(replacements):
         return node
+    relevant = {key: value for key, value in replacements.items() if key in free}
     if isinstance(node, Symbol):
         if isinstance(relevant.get(node), Lambda):
             raise StatementError(f"'{node}' is used as a whole, so no formula can replace it.")

@@ -98,8 +98,8 @@ def _vanishing(nonzero: list[Known], zeros: dict[Monomial, Known]) -> Known | No
 def _primitive(fact: Known) -> Known:
     """The positive multiple with coprime integer coefficients."""
     weights = fact.poly.terms.values()
-    top = math.lcm(*(weight.denominator for weight in weights))
-    bottom = math.gcd(*(int(weight * top) for weight in weights)) or 1
+    top = math.lcm(*[weight.denominator for weight in weights])
+    bottom = math.gcd(*[weight.numerator for weight in weights]) or 1
     return fact if top == bottom else signs.combined((Fraction(top, bottom), fact))
 
 
@@ -153,17 +153,17 @@ def _squares(polys: list[Poly], *, pairs: bool) -> list[Known]:
 def _products(known: list[Known], degree: int) -> list[Known]:
     highest = max((fact.poly.degree for fact in known), default=0) + 2
     products: list[Known] = []
-    previous = list(enumerate(known))
+    previous, degrees = list(enumerate(known)), [fact.poly.degree for fact in known]
     for _ in range(degree - 1):
         current = []
-        for (last, product), (position, factor) in itertools.product(previous, enumerate(known)):
-            spend(1)
-            if position < last or product.poly.degree + factor.poly.degree > highest:
-                continue
-            if len(products) >= MAX_PRODUCTS:
-                return products
-            products.append(signs.product(product, factor))
-            current.append((position, products[-1]))
+        for last, product in previous:
+            spend(len(known))
+            room = highest - product.poly.degree
+            for position in [k for k in range(last, len(known)) if degrees[k] <= room]:
+                if len(products) >= MAX_PRODUCTS:
+                    return products
+                products.append(signs.product(product, known[position]))
+                current.append((position, products[-1]))
         previous = current
     return products
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -43,18 +44,13 @@ def _usable(facts: Sequence[Known]) -> list[Known]:
     """Drop each fact with a term that no other fact could cancel."""
     facts = list(facts)
     while True:
-        spend(sum(len(fact.poly.terms) for fact in facts) // 2)
-        signs: dict[Monomial, list[int]] = {}
-        for fact in facts:
-            for monomial, weight in fact.poly.terms.items():
-                counts = signs.setdefault(monomial, [0, 0, 0])
-                counts[2 if fact.relation == "=" else weight > 0] += 1
-        stuck = {
-            monomial
-            for monomial, (negative, positive, free) in signs.items()
-            if bool(negative) + bool(positive) + free < 2
-        }
-        if not stuck:
+        spend(sum([len(fact.poly.terms) for fact in facts]) // 2)
+        free = Counter([m for fact in facts if fact.relation == "=" for m in fact.poly.terms])
+        signed = [pair for fact in facts if fact.relation != "=" for pair in fact.poly.terms.items()]
+        positive = {monomial for monomial, weight in signed if weight.numerator > 0}
+        negative = {monomial for monomial, weight in signed if weight.numerator < 0}
+        alone = {monomial for monomial, count in free.items() if count == 1}
+        if not (stuck := (positive ^ negative).difference(free) | (alone - positive - negative)):
             return facts
         facts = [fact for fact in facts if stuck.isdisjoint(fact.poly.terms)]
 
