@@ -15,9 +15,10 @@ Array: TypeAlias = np.ndarray[Any, Any]
 def real_array(value: ArrayLike, name: str, min_ndim: int = 0) -> Array:
     """`value` as floats, which may still be NaN or infinite."""
     try:
-        if np.iscomplexobj(value):
+        array = np.asarray(value)
+        if array.dtype.kind == "c":
             raise TypeError
-        array = np.asarray(value, dtype=float)
+        array = array.astype(float, copy=False)
     except (TypeError, ValueError):
         raise ValueError(f"{name} must be a rectangular array of real numbers.") from None
     if array.ndim < min_ndim:

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.optimize import linprog
-from scipy.special import expit
 
 from impl._checks import Array, design_and_response, finite_array, integer_in, number_in
 from impl.surrogates import signs
@@ -84,7 +83,9 @@ def _risk(rows: Array, coef: Array) -> Array:
 def _can_be_separated(rows: Array) -> bool:
     """Whether some direction gives no negative margin, and margins that add up to 1."""
     n, p = rows.shape
-    found = linprog(np.zeros(p), -rows, np.zeros(n), [rows.sum(axis=0)], [1], bounds=(None, None))
+    found = scipy.optimize.linprog(
+        np.zeros(p), -rows, np.zeros(n), [rows.sum(axis=0)], [1], bounds=(None, None)
+    )
     return bool(found.success)
 
 
@@ -94,7 +95,7 @@ def _newton(rows: Array, lams: Array) -> Array:
 
     w = np.zeros(rows.shape[1])
     for _ in range(1000):
-        wrong = expit(-rows @ w)
+        wrong = scipy.special.expit(-rows @ w)
         gradient = 2 * lams * w - wrong @ rows / len(rows)
         hessian = np.diag(2 * lams) + rows.T * (wrong * (1 - wrong)) @ rows / len(rows)
         step, now = np.linalg.lstsq(hessian, gradient, rcond=None)[0], objective(w)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import softmax
 
 from impl._checks import Array, design, finite_array, number_in
 
@@ -47,7 +47,7 @@ def responsibilities(log_densities: ArrayLike) -> Array:
     >>> responsibilities(np.log([0.1, 0.3]))
     array([0.25, 0.75])
     """
-    return softmax(finite_array(log_densities, "log_densities", 1), axis=-1)
+    return scipy.special.softmax(finite_array(log_densities, "log_densities", 1), axis=-1)
 
 
 def em_step(X: ArrayLike, mixture: Mixture, *, min_variance: float = 1e-6) -> Mixture:

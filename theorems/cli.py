@@ -1,5 +1,7 @@
 """The `theorems` command. Heavy libraries are imported where they are used, so it starts at once."""
 
+import atexit
+import gc
 import io
 import os
 import re
@@ -406,8 +408,12 @@ def _save(run: "Run", path: Path | None) -> None:
 
 
 def main() -> None:
-    # threadpoolctl cannot limit Apple's BLAS, which reads this when NumPy is first imported.
-    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
+    # threadpoolctl cannot limit Apple's BLAS, nor one that is loaded later. Each reads its setting then.
+    for setting in ("VECLIB_MAXIMUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(setting, "1")
+    # Most of what is made lives until the end, where there is no use in looking through it either.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Formulas are Unicode. A file or a pipe can take that, though not every terminal can.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable
 from functools import cache
 
@@ -13,10 +14,10 @@ from theorems.report.plain import check_text, failure_text
 from theorems.running.assemble import assemble, command, source_of
 from theorems.running.checks import Task, run_task, tasks_of
 from theorems.running.findings import findings_without_checks
-from theorems.running.loading import resolve
+from theorems.running.loading import is_loading, resolve
 from theorems.running.proving import with_lemmas
 from theorems.running.settings import Settings, checked_settings
-from theorems.support.workers import one_thread
+from theorems.support.workers import pinned
 
 
 def as_tests(
@@ -26,9 +27,12 @@ def as_tests(
 
     Assign it to a name that starts with `test_`. With no claims it covers the whole catalogue.
     """
+    settings = checked_settings(seed, effort)
+    if is_loading.get() and "pytest" not in sys.modules:
+        return lambda: None  # The file is being read for its claims, and pytest is slow to import.
+
     import pytest
 
-    settings = checked_settings(seed, effort)
     items = [
         pytest.param(claim, task, id=f"{claim.id}:{task.name if task else 'verdict'}")
         for claim in resolve(claims)
@@ -37,18 +41,14 @@ def as_tests(
 
     @pytest.mark.parametrize(("claim", "task"), items)
     def test(claim: ClaimView, task: Task | None) -> None:
-        with one_thread():
-            if task is None:
-                result = _verified(claim, settings)
-                if not result.ok:
-                    pytest.fail(
-                        f"{claim.id}: {result.verdict}\n{failure_text(result)}", pytrace=False
-                    )
-            elif not (check := _checked(task, settings)).ok:
-                reproduce = command("verify", [source_of(claim)], settings)
-                pytest.fail(
-                    f"{claim.id}: {check_text(check)}\nReproduce with: {reproduce}", pytrace=False
-                )
+        if task is None:
+            if not (result := pinned(_verified, claim, settings)).ok:
+                pytest.fail(f"{claim.id}: {result.verdict}\n{failure_text(result)}", pytrace=False)
+        elif not (check := pinned(_checked, task, settings)).ok:
+            reproduce = command("verify", [source_of(claim)], settings)
+            pytest.fail(
+                f"{claim.id}: {check_text(check)}\nReproduce with: {reproduce}", pytrace=False
+            )
 
     return test
 

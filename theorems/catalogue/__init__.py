@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
 
 def _assignments(path: Path) -> tuple[str, dict[str, Any]]:
-    tree = ast.parse(path.read_text(encoding="utf-8"))
+    tree = ast.parse(path.read_text(encoding="utf-8").partition("\n# Statement\n")[0])
     assigned = (node for node in tree.body if isinstance(node, ast.Assign))
     return ast.get_docstring(tree) or "", {
         getattr(node.targets[0], "id", ""): node.value for node in assigned
@@ -92,4 +92,5 @@ def get(name: str) -> Claim:
 
 
 def owns(claim: ClaimView) -> bool:
-    return claim.id in entries() and get(claim.id) is claim.source
+    is_here = claim.file is not None and Path(claim.file).is_relative_to(_FOLDER)
+    return is_here and claim.id in entries() and get(claim.id) is claim.source

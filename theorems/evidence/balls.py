@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -30,6 +31,8 @@ from theorems.language.operators import Operator
 #: The bits of the first balls, and of the finest. A fraction that outgrows the latter becomes a ball.
 FIRST_PRECISION, MAX_PRECISION = 512, 1 << 15
 _NEARBY_DENOMINATOR = 20_000
+#: Up to this many entries, finding the distinct ones costs more than it saves.
+_FEW = 256
 
 #: What a float that is no short fraction stands for: a ball as wide as the tolerance; the same,
 #: unless a simple fraction is within rounding of it; that fraction or else itself; or itself.
@@ -38,6 +41,7 @@ Real: TypeAlias = Any
 NAN = arb.nan()
 
 
+@lru_cache(maxsize=1 << 12)
 def nearby_fraction(x: float) -> Fraction | None:
     fraction = Fraction(x).limit_denominator(_NEARBY_DENOMINATOR)
     return fraction if abs(fraction - x) <= 1e-13 * max(1.0, abs(x)) else None
@@ -45,6 +49,12 @@ def nearby_fraction(x: float) -> Fraction | None:
 
 def _rational(number: Fraction) -> fmpq:
     return fmpq(number.numerator, number.denominator)
+
+
+@lru_cache(maxsize=1 << 12)
+def _short(x: float) -> Real:
+    """A float that is not rounded, as the number that it stands for."""
+    return _rational(short_fraction(x) or Fraction(x)) if math.isfinite(x) else arb(x)
 
 
 def _each(function: Callable[..., Any], *arrays: Array) -> Array:
@@ -70,7 +80,12 @@ def _magnitude(x: Real) -> int | None:
 
 
 def as_floats(array: Array) -> Array:
-    return _each(to_float, array).astype(float) if array.dtype == object else array
+    if array.dtype != object:
+        return array
+    try:
+        return array.astype(float)
+    except OverflowError:
+        return _each(to_float, array).astype(float)
 
 
 class Balls(Numbers):
@@ -121,7 +136,10 @@ class Balls(Numbers):
                 )
             return _rational(Fraction(x) if fraction is None else fraction)
 
-        if given.originals is None:
+        if given.originals is None and not given.bound.rounded and given.floats.size <= _FEW:
+            entries = list(map(_short, given.floats.ravel().tolist()))
+            array = np.array(entries, dtype=object).reshape(given.floats.shape)
+        elif given.originals is None:
             distinct, places = np.unique(given.floats, return_inverse=True)
             array = _each(real, distinct.astype(object))[places.ravel()].reshape(given.floats.shape)
         else:
@@ -139,7 +157,7 @@ class Balls(Numbers):
         return Value(array, Bound(0, 0, int(is_rational), rounded))
 
     def _kept_short(self, array: Array, *of: Value, rational: bool = True) -> Value:
-        height = max((x.height_bits() for x in array.flat if type(x) is fmpq), default=0)
+        height = max([x.height_bits() for x in array.flat if type(x) is fmpq], default=0)
         if height > MAX_PRECISION:
             self._span = max(self._span, MAX_PRECISION // 8)
             array, rational = _each(arb, array), False
@@ -171,6 +189,11 @@ class Balls(Numbers):
             _each(self._sum, a.array, b.array) if is_watched else a.array + b.array, a, b
         )
 
+    def subtract(self, a: Value, b: Value) -> Value:
+        if self._may_lose_terms(a, b):
+            return super().subtract(a, b)
+        return self._result(a.array - b.array, a, b)
+
     def multiply(self, a: Value, b: Value) -> Value:
         is_plain = a.bound.denominator and b.bound.denominator
         times = self._product if self._may_lose_terms(a, b) else _times
@@ -198,6 +221,8 @@ class Balls(Numbers):
         return self.multiply(a, self._apply(inverse, b))
 
     def whole_power(self, a: Value, count: int) -> Value:
+        if count == 2 and a.bound.denominator:
+            return self.multiply(a, a)
         return self._apply(lambda x: self._whole_power(x, count), a)
 
     def _whole_power(self, x: Real, count: int) -> Real:
@@ -292,8 +317,11 @@ class Balls(Numbers):
     def compare(self, op: Operator, a: Value, b: Value, lenient: bool) -> Array:
         below, equal, above = (TRUE if holds else FALSE for holds in BY_SIGN[op])
         if a.bound.denominator and b.bound.denominator:
-            gap = a.array - b.array
-            return np.where(gap < 0, below, np.where(gap > 0, above, equal))
+            if below == above:
+                return np.where(a.array == b.array, equal, below)
+            return np.where(
+                a.array > b.array if below == equal else a.array >= b.array, above, below
+            )
         close, rounded = NEARLY_TRUE if equal else NEARLY_FALSE, a.bound.rounded or b.bound.rounded
 
         def truth(x: Real, y: Real) -> float:
@@ -343,7 +371,7 @@ class Balls(Numbers):
         def survives(x: Real) -> bool:
             if type(x) is arb or not math.isfinite(number := to_float(x)):
                 return _is_infinite(x) or _has_no_value(x)
-            return x == _rational(short_fraction(number) or Fraction(number))
+            return x == _short(number)
 
         return as_floats(a.array), all(map(survives, a.array.flat))
 

@@ -55,7 +55,8 @@ def _applied(on: Look, function: Symbol, values: list[Value], batch: tuple[int, 
     if callable(on.values.raw(function)):
         # They are copies, since the function may change them.
         typed = [
-            f.astype(int if v.bound.integer else f.dtype) for f, v in zip(floats, values, strict=True)
+            f.astype(int if v.bound.integer else f.dtype)
+            for f, v in zip(floats, values, strict=True)
         ]
         return on.numbers.given(
             on.values.returned(function, typed, batch, from_code=not all(are_true))

@@ -119,7 +119,9 @@ class Numbers:
         return Value(-a.array, a.bound._replace(integer=False) if a.bound.integer else a.bound)
 
     def absolute(self, a: Value) -> Value:
-        return Value(np.abs(a.array), a.bound._replace(integer=False) if a.bound.integer else a.bound)
+        return Value(
+            np.abs(a.array), a.bound._replace(integer=False) if a.bound.integer else a.bound
+        )
 
     def mean(self, a: Value, weights: Value, rank: int) -> Value:
         """Over the outcomes, which stand before the last `rank` axes. Their axis stays."""

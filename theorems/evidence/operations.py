@@ -11,7 +11,18 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from theorems.evidence import laws, matrices
-from theorems.evidence.axes import Scope, common_shape, stretched, first_moved, moved_first, last, padded, picked, spread, widened
+from theorems.evidence.axes import (
+    Scope,
+    common_shape,
+    first_moved,
+    last,
+    moved_first,
+    padded,
+    picked,
+    spread,
+    stretched,
+    widened,
+)
 from theorems.evidence.calls import rank_of
 from theorems.evidence.given import read
 from theorems.evidence.numbers import Array, Numbers, Value

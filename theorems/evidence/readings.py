@@ -238,7 +238,9 @@ def readings(
     # By identity, since an equal formula may be spelt otherwise.
     if (known := evaluator.read.get(key := (id(formula), careful, compared))) is not None:
         return known[1]
-    found = evaluator.settled(lambda look: _read(formula, look, TOP, _EVERYWHERE, compared), is_final)
+    found = evaluator.settled(
+        lambda look: _read(formula, look, TOP, _EVERYWHERE, compared), is_final
+    )
     if not evaluator.is_sample:
         evaluator.read[key] = formula, found
     return found

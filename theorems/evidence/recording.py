@@ -24,10 +24,13 @@ def math_of(node: Node, *, decimals: bool = True) -> Math:
 
 
 def quantity(value: Any) -> Quantity:
+    if type(value) is float and math.isfinite(value):
+        return value + 0.0
     if isinstance(value, np.ndarray) and value.ndim:
-        return Listing(tuple(map(quantity, value[:_MAX_SHOWN])), cut=len(value) > _MAX_SHOWN)
-    number = value.item() if isinstance(value, np.ndarray | np.generic) else value
-    if isinstance(number, int | Fraction | fmpq):
+        first = value[:_MAX_SHOWN].tolist() if value.ndim == 1 else value[:_MAX_SHOWN]
+        return Listing(tuple(map(quantity, first)), cut=len(value) > _MAX_SHOWN)
+    number = value.item() if isinstance(value, (np.ndarray, np.generic)) else value
+    if isinstance(number, (fmpq, int, Fraction)):
         top, bottom = int(number.numerator), int(number.denominator)
         if abs(top) < _MAX_TOP and bottom <= _MAX_BOTTOM:
             return top if bottom == 1 else Ratio(top, bottom)

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
-from unittest import mock
 
 import numpy as np
 
@@ -65,9 +64,10 @@ def _without_constants() -> Iterator[None]:
         try:
             from hypothesis.internal.conjecture import providers
 
-            stack.enter_context(
-                mock.patch.object(providers, "_get_local_constants", providers.Constants)
+            stack.callback(
+                setattr, providers, "_get_local_constants", providers._get_local_constants
             )
+            providers._get_local_constants = providers.Constants
             providers.CONSTANTS_CACHE.cache.clear()
             stack.callback(providers.CONSTANTS_CACHE.cache.clear)
         except (ImportError, AttributeError):

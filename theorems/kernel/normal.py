@@ -143,7 +143,7 @@ class Poly:
 
     @property
     def random(self) -> bool:
-        return any([atom.random for atom in self.atoms])
+        return any(atom.random for atom in self.atoms)
 
     @property
     def height(self) -> int:

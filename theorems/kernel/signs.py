@@ -7,7 +7,18 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from theorems.kernel.logic import Literal
-from theorems.kernel.normal import ONE, TRUTH_KINDS, Atom, Monomial, Poly, Rational, add, is_whole, number, of
+from theorems.kernel.normal import (
+    ONE,
+    TRUTH_KINDS,
+    Atom,
+    Monomial,
+    Poly,
+    Rational,
+    add,
+    is_whole,
+    number,
+    of,
+)
 
 
 class Unjustified(Exception):

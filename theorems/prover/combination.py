@@ -1,4 +1,4 @@
-"""Looking for weights that add facts up to 0 > 0: an LP finds which facts, and SymPy the weights."""
+"""Looking for weights that add facts up to 0 > 0: an LP finds the facts, and elimination the weights."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 import highspy
-import sympy
-from sympy.polys.matrices import DomainMatrix
+from flint import fmpq, fmpq_mat
 
 from theorems.kernel.normal import Monomial
 from theorems.kernel.signs import Known, combined
@@ -19,12 +18,9 @@ from theorems.support.work import spend
 _OPTIONS: dict[str, Any] = {
     "output_flag": False,
     "solver": "simplex",
+    "presolve": "off",
     "simplex_iteration_limit": 5000,
 }
-
-
-def _rational(value: Fraction | int) -> object:
-    return sympy.QQ(value.numerator, value.denominator)
 
 
 def absurd_combination(facts: Sequence[Known]) -> Known | None:
@@ -46,7 +42,9 @@ def _usable(facts: Sequence[Known]) -> list[Known]:
     while True:
         spend(sum([len(fact.poly.terms) for fact in facts]) // 2)
         free = Counter([m for fact in facts if fact.relation == "=" for m in fact.poly.terms])
-        signed = [pair for fact in facts if fact.relation != "=" for pair in fact.poly.terms.items()]
+        signed = [
+            pair for fact in facts if fact.relation != "=" for pair in fact.poly.terms.items()
+        ]
         positive = {monomial for monomial, weight in signed if weight.numerator > 0}
         negative = {monomial for monomial, weight in signed if weight.numerator < 0}
         alone = {monomial for monomial, count in free.items() if count == 1}
@@ -97,12 +95,15 @@ def _exact_weights(support: Sequence[Known]) -> list[Fraction] | None:
     rows = _rows(support)
     spend(len(rows) * len(support) ** 2 // 50)
     rows[-1][len(support)] = 1
-    cells = {r: {c: _rational(value) for c, value in row.items()} for r, row in enumerate(rows)}
-    reduced, pivots = DomainMatrix(cells, (len(rows), len(support) + 1), sympy.QQ).rref()
-    if len(support) in pivots:
-        return None
-    weights = [Fraction(0)] * len(support)
-    for row, column in enumerate(pivots):
-        value = reduced[row, len(support)].element
-        weights[column] = Fraction(int(value.numerator), int(value.denominator))
+    matrix = fmpq_mat(len(rows), len(support) + 1)
+    for place, row in enumerate(rows):
+        for column, value in row.items():
+            matrix[place, column] = fmpq(value.numerator, value.denominator)
+    (reduced, rank), weights, pivot = matrix.rref(), [Fraction(0)] * len(support), 0
+    for place in range(rank):
+        pivot = next(k for k in itertools.count(pivot) if reduced[place, k])
+        if pivot == len(support):
+            return None
+        value = reduced[place, len(support)]
+        weights[pivot] = Fraction(int(value.numerator), int(value.denominator))
     return weights

@@ -6,6 +6,7 @@ import os
 import runpy
 import traceback
 from collections.abc import Sequence
+from contextvars import ContextVar
 from pathlib import Path
 
 from theorems import catalogue
@@ -14,6 +15,9 @@ from theorems.claims.view import ClaimView
 from theorems.support.errors import UsageError
 from theorems.support.shadowing import check_not_hidden
 from theorems.support.user_code import importing_from
+
+#: Whether a claim file is being run.
+is_loading: ContextVar[bool] = ContextVar("is_loading", default=False)
 
 
 def resolve(requested: Sequence[Claim | str | os.PathLike[str]]) -> list[ClaimView]:
@@ -44,10 +48,13 @@ def load_file(path: Path) -> list[Claim]:
     if not path.is_file():
         raise UsageError(f"There is no claim file {path}.")
     with importing_from(path.resolve().parent):
+        token = is_loading.set(True)
         try:
             names = runpy.run_path(str(path), run_name=f"claim_file_{path.stem}")
         except (Exception, SystemExit) as error:
             raise UsageError(_broken(path, error)) from None
+        finally:
+            is_loading.reset(token)
     claims = [v for v in names.values() if made_in(str(path), v)]
     if not claims:
         raise UsageError(f"{path} makes no claim. 'theorems new FILE.py' writes one to start from.")

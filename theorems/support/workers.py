@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import numbers
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, contextmanager
@@ -19,9 +20,10 @@ _CONNECT_SECONDS = 4
 
 def one_thread() -> AbstractContextManager[Any]:
     """BLAS rounds differently with another number of threads."""
-    import scipy.linalg  # noqa: F401  (only libraries that are loaded can be limited)
     from threadpoolctl import threadpool_limits
 
+    if os.environ.get("OPENBLAS_NUM_THREADS") != "1":
+        import scipy.linalg  # noqa: F401  (it has a BLAS of its own, which must be loaded to be limited)
     return threadpool_limits(1)
 
 
@@ -36,7 +38,8 @@ def _collecting_seldom() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def _pinned(function: Callable[..., T], *arguments: Any) -> T:
+def pinned(function: Callable[..., T], *arguments: Any) -> T:
+    """The call as a worker makes it."""
     with one_thread(), _collecting_seldom():
         return function(*arguments)
 
@@ -50,7 +53,7 @@ class Workers:
     def map(self, function: Callable[..., T], work: Sequence[tuple[Any, ...]]) -> Iterator[T]:
         """`function(*arguments)` for each item of work, in order."""
         if self.count is None:
-            yield from (_pinned(function, *arguments) for arguments in work)
+            yield from (pinned(function, *arguments) for arguments in work)
             return
         from joblib import Parallel
 
@@ -61,7 +64,7 @@ class Workers:
             pre_dispatch="all" if self.is_cluster else "2*n_jobs",
         )
         try:
-            yield from pool([(_pinned, (function, *arguments), {}) for arguments in work])
+            yield from pool([(pinned, (function, *arguments), {}) for arguments in work])
         except (BrokenExecutor, PicklingError) as error:
             cause = " ".join(str(error).split())
             raise UsageError(
