@@ -47,48 +47,48 @@ def held_out_predictions(X: Array, y: Array, folds: Array, lam: float) -> tuple[
     """
     count, n, p = X.shape
     predictions, safe = np.empty((count, n)), np.empty(count, dtype=bool)
-    members = [_rows_of(folds == fold) for fold in range(folds.max() + 1)]
-    shifts = lam * (n - np.bincount(folds))[:, None]
+    sizes = np.bincount(folds)
+    # Folds of one size go next to each other, so that one call of NumPy serves them all.
+    order = np.lexsort((folds, sizes[folds]))
+    rows = slice(None) if np.array_equal(order, np.arange(n)) else order
     step = min(count, 2 * _BLOCK_ENTRIES // (n * (p + 1)) + 64) or 1
     # All blocks share one space, since fresh memory would cost as much as the arithmetic.
-    space = np.empty((n + len(members) * (p + 1)) * (p + 1) * step)
+    space = np.empty((n + len(sizes) * (p + 1)) * (p + 1) * step)
     with np.errstate(all="ignore"):
         for start in range(0, count, step):
             block = slice(start, start + step)
-            predictions[block], safe[block] = _held_out_block(
-                X[block], y[block], members, shifts, space
+            predictions[block, rows], safe[block] = _held_out_block(
+                X[block, rows], y[block, rows], sorted(sizes.tolist()), lam, space
             )
     return predictions, safe
 
 
-def _rows_of(mask: Array) -> Array | slice:
-    """A slice where that is possible, since it copies nothing."""
-    rows = np.flatnonzero(mask)
-    return slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] < len(rows) else rows
-
-
 def _held_out_block(
-    X: Array, y: Array, members: list[Array | slice], shifts: Array, space: Array
+    X: Array, y: Array, sizes: list[int], lam: float, space: Array
 ) -> tuple[Array, Array]:
-    (count, n, p), k = X.shape, len(members)
+    """The folds are consecutive, and of these sizes."""
+    (count, n, p), k = X.shape, len(sizes)
     space = space[: (n + k * (p + 1)) * (p + 1) * count].reshape(-1, count)
     data = space[: n * (p + 1)].reshape(n, p + 1, count)
     sums = space[n * (p + 1) :].reshape(p + 1, p + 1, k, count)
     data[:, :p], data[:, p] = X.transpose(1, 2, 0), y.T
-    own, rows = sums[p], sums[:p]
-    parts = [data[held] for held in members]
-    for column in range(p):
-        for fold, part in enumerate(parts):
-            np.einsum("ib,icb->cb", part[:, column], part[:, column:], out=own[column:, fold])
+    own, rows, parts = sums[p], sums[:p], []
+    for size in set(sizes):
+        alike = slice(sizes.index(size), sizes.index(size) + sizes.count(size))
+        held = slice(sum(sizes[: alike.start]), sum(sizes[: alike.stop]))
+        parts.append((alike, held, data[held].reshape(-1, size, p + 1, count)))
+    others, shifts = 1 - np.eye(k), lam * (n - np.array(sizes))[:, None]
+    for j in range(p):
+        for alike, _, part in parts:
+            np.einsum("fib,ficb->cfb", part[:, :, j], part[:, :, j:], out=own[j:, alike])
         # Adding the other folds, unlike subtracting this one, cancels nothing.
-        np.matmul(1 - np.eye(k), own[column:], out=rows[column, column:])
-        rows[column, column] += shifts
+        np.matmul(others, own[j:], out=rows[j, j:])
+        rows[j, j] += shifts
     coef, safe = _eliminate(rows.reshape(p, p + 1, k * count))
-    predictions = np.empty((n, count))
-    for held, part, fitted in zip(
-        members, parts, coef.reshape(p, k, count).swapaxes(0, 1), strict=True
-    ):
-        predictions[held] = np.einsum("icb,cb->ib", part[:, :p], fitted)
+    coef, predictions = coef.reshape(p, k, count), np.empty((n, count))
+    for alike, held, part in parts:
+        out = predictions[held].reshape(len(part), -1, count)
+        np.einsum("ficb,cfb->fib", part[:, :, :p], coef[:, alike], out=out)
     return predictions.T, np.logical_and.reduce(safe.reshape(k, count))
 
 
@@ -103,14 +103,15 @@ def _solve_block(gram: Array, moments: Array) -> tuple[Array, Array]:
 def _eliminate(rows: Array) -> tuple[Array, Array]:
     """Gaussian elimination on the upper triangle. The batch is the last axis, so that loops are long."""
     p = len(rows)
-    diagonal = rows[range(p), range(p)]
+    pivots = np.einsum("jjb->jb", rows[:, :p])
+    shares = pivots.copy()
     for k in range(1, p):
         # By symmetry, row k needs only the finished rows above it, from its diagonal onwards.
-        multipliers = rows[:k, k] / rows[range(k), range(k)]
-        rows[k, k:] -= np.einsum("jb,jcb->cb", multipliers, rows[:k, k:])
-    pivots, coef = rows[range(p), range(p)], rows[:, p]
+        rows[k, k:] -= np.einsum("jb,jcb->cb", rows[:k, k] / pivots[:k], rows[:k, k:])
+    coef = rows[:, p]
     for k in reversed(range(p)):
         coef[k] /= pivots[k]
         coef[:k] -= rows[:k, k] * coef[k]
-    safe = (pivots > 1e-250).all(axis=0) & (np.prod(pivots / diagonal, axis=0) > _MIN_DETERMINANT)
+    np.divide(pivots, shares, out=shares)
+    safe = (pivots.min(axis=0) > 1e-250) & (shares.prod(axis=0) > _MIN_DETERMINANT)
     return coef, safe & np.isfinite(coef).all(axis=0)

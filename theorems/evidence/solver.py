@@ -292,7 +292,8 @@ def _values_against(holds: Any, scope: Scope, context: z3.Context) -> dict[Symbo
         return None if holds else {}
     # z3's default way with products can run far past its limit, so they are left to the second.
     linear = z3.SimpleSolver(ctx=context)
-    linear.set("arith.nl", False)
+    for method in ("arith.nl", "arith.nl.grobner", "arith.nl.horner"):
+        linear.set(method, False)
     polynomial = z3.Then("simplify", "qfnra-nlsat", ctx=context).solver()
     for solver in [linear] if "forall" in z3.Not(holds).sexpr() else [linear, polynomial]:
         solver.set("rlimit", MAX_EFFORT // (8 if solver is linear else 1))
