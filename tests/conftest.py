@@ -1,45 +1,32 @@
 from functools import cache
 
-import msgspec
 import pytest
-from filelock import FileLock
 from hypothesis import settings
 
 import theorems
-from theorems import catalogue
+from theorems import catalogue, testing
 from theorems.claims.builder import frozen
 from theorems.records.run import ClaimResult
 from theorems.running.proving import checked_proof
+from theorems.running.settings import Settings
+from theorems.support.workers import pinned
 
 settings.register_profile("project", database=None, deadline=None, derandomize=True)
 settings.load_profile("project")
 
 
 @pytest.fixture(scope="session")
-def shared_folder(tmp_path_factory, worker_id):
-    """One for all the processes of this run."""
-    base = tmp_path_factory.getbasetemp()
-    return base if worker_id == "master" else base.parent
-
-
-@pytest.fixture(scope="session")
-def verified(shared_folder):
+def verified(once):
     """A claim's result, computed once: `verified("optimism")["example"].instance`."""
 
-    def result(claim):
-        return theorems.verify(claim, effort="quick").claims[0]
-
     @cache
-    def once(claim):
+    def result(claim):
         if claim not in catalogue.entries():
-            return result(claim)
-        path = shared_folder / f"{claim}.json"
-        with FileLock(path.with_suffix(".lock")):
-            if not path.exists():
-                path.write_bytes(msgspec.json.encode(result(claim)))
-        return msgspec.json.decode(path.read_bytes(), type=ClaimResult)
+            return theorems.verify(claim, effort="quick").claims[0]
+        view, usual = frozen(catalogue.get(claim)), Settings(0, "normal")
+        return once(claim, ClaimResult, lambda: pinned(testing._verified, view, usual))
 
-    return once
+    return result
 
 
 @pytest.fixture(scope="session")

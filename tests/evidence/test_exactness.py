@@ -147,13 +147,21 @@ def test_thirty_nested_definitions_are_decided():
     assert th.verify(claim, effort="quick")["logistic"]["example"].outcome == "holds"
 
 
-def test_thirty_nested_functions_are_refused():
+def nested(body):
     claim, u, f = th.Claim("logistic"), th.Variable("u"), abs
     for k in range(30):
-        f = claim.define(f"f{k}", 4 * f(u) * (1 - f(u)), of=u)
+        f = claim.define(f"f{k}", body(f, u), of=u)
     claim.conclude(f(x) <= 1)
     claim.example("A tenth.", lambda: th.World(x=0.1))
-    assert "300,000 operations" in th.verify(claim, effort="quick")["logistic"]["example"].message
+    return th.verify(claim, effort="quick")["logistic"]["example"]
+
+
+def test_a_repeated_call_is_worked_out_once():
+    assert nested(lambda f, u: 4 * f(u) * (1 - f(u))).outcome == "holds"
+
+
+def test_thirty_functions_that_each_call_the_last_twice_are_refused():
+    assert "300,000 operations" in nested(lambda f, u: f(u) * f(1 - u)).message
 
 
 def test_a_formula_past_the_limits_is_refused_as_it_is_written():

@@ -21,9 +21,9 @@ def run_of(verified):
         results = [verified(claim) for claim in claims]
         run = Run(
             seed=0,
-            effort="quick",
+            effort="normal",
             ok=all(results),
-            command="theorems report --seed 0 --effort quick",
+            command="theorems report --seed 0 --effort normal",
             seconds=0.0,
             environment={"python": "3"},
             claims=results,

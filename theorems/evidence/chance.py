@@ -62,12 +62,26 @@ def _by_intervals(factor: Any, variable: Any) -> Any:
     return total
 
 
+def _power_and_rate(factor: Any, variable: Any) -> tuple[int, Any] | None:
+    """k and a, if the factor is Xᵏ exp(aX)."""
+    k, a = 0, sympy.S.Zero
+    for part in sympy.Mul.make_args(factor):
+        base, exponent = part.as_base_exp()
+        if base == variable and exponent.is_Integer and exponent > 0:
+            k += int(exponent)
+        elif base == sympy.E and not (exponent / variable).has(variable):
+            a += exponent / variable
+        else:
+            return None
+    return k, a
+
+
 @cache
 def _mean(factor: Any, variable: Any) -> Any:
-    base, power = factor.as_base_exp()
-    if is_normal(variable) and base == variable and power.is_Integer and power > 0:
-        t = sympy.Dummy()
-        return stats.moment_generating_function(variable)(t).diff(t, power).subs(t, 0)
+    if is_normal(variable) and (found := _power_and_rate(factor, variable)):
+        law, t = distribution(variable), sympy.Dummy()
+        generating = sympy.exp(law.mean * t + law.std**2 * t**2 / 2)
+        return generating.diff(t, found[0]).subs(t, found[1])
     if isinstance(factor, sympy.Piecewise) and is_normal(variable):
         with suppress(NotImplementedError, sympy.PolynomialError):
             return _by_intervals(factor, variable)

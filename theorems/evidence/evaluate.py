@@ -132,16 +132,16 @@ class Look:
 
     def term(self, term: Term, scope: Scope = TOP) -> Value:
         """It is worked out once, in the outermost scope that has all its variables."""
+        self._operations += 1
+        if self._operations > MAX_OPERATIONS:
+            raise WorldError(
+                f"With its definitions, this takes over {MAX_OPERATIONS:,} operations."
+            )
         key, home = term._key or key_of(term), scope
         while home is not None and home.own.isdisjoint(key.free):
             home = home.outer  # type: ignore[assignment]
         known = (home or self._top).known
         if (value := known.get(key)) is None:
-            self._operations += 1
-            if self._operations > MAX_OPERATIONS:
-                raise WorldError(
-                    f"With its definitions, this takes over {MAX_OPERATIONS:,} operations."
-                )
             value = EVALUATIONS[term.op](self, term, home or TOP)
             if value.array.size <= _MAX_KEPT or not (home or self.is_sample):
                 known[key] = value

@@ -21,10 +21,13 @@ from theorems.language.substitution import walk
 from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Symbol, Term
 from theorems.records.quantities import Listing, Quantity
+from theorems.support import work
 from theorems.support.errors import WorldError
 
 _Call: TypeAlias = tuple[Term, tuple[Symbol, ...]]
 _MAX_PAIRS, _MAX_PAIRS_ON_AN_OUTCOME, _MAX_CALLS = 16, 8, 400
+#: Functions that are defined by each other can take long to write out, and then get no table.
+_MAX_WORK = 100_000
 
 
 def _listed(table: dict[Quantity, Quantity]) -> Listing:
@@ -94,7 +97,9 @@ def _calls(function: Symbol, statement: Statement, *first: Formula) -> list[_Cal
         for node, bound in walk(written_out(formula, others))
         if node.op is ops.CALL and node.args[0] == function
     )
-    return list(dict.fromkeys(calls))
+    with suppress(work.TooLarge), work.limited(_MAX_WORK):
+        return list(dict.fromkeys(calls))
+    return []
 
 
 def _evaluated(call: Term, bound: tuple[Symbol, ...], look: Look) -> list[Array]:
