@@ -133,13 +133,14 @@ def test_a_lemma_rests_on_what_showed_its_assumptions(stated):
     ("goal", "facts", "averaged"),
     [
         (Eq(E(X * Y), E(X) * E(Y)), [Independent(X, Y)], {X, Y}),
+        (Eq(E(Y, given=(X, Z)), given), [Independent((X, Y), Z)], {Y}),
         (Eq(E(X * given), E(X * Y)), [], set()),
         (Eq(E(given + Z), E(Y + Z)), [E(Z, given=X) > 0], set()),
         (E(Z, given=Y) + 1 > E(Z, given=Y), [given > 0], set()),
         (Eq(E(E(Y, given=(X, Z)), given=X), given), [], {Y}),
     ],
 )
-def test_the_means_that_the_main_rule_takes_for_true_ones(goal, facts, averaged):
+def test_which_means_the_main_rule_takes_for_true_ones(goal, facts, averaged):
     assert set(check_follows(goal, facts, [], PROPOSERS)[1]) == averaged
 
 
