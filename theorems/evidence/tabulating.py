@@ -27,7 +27,7 @@ from theorems.support.errors import WorldError
 _Call: TypeAlias = tuple[Term, tuple[Symbol, ...]]
 _MAX_PAIRS, _MAX_PAIRS_ON_AN_OUTCOME, _MAX_CALLS = 16, 8, 400
 #: Functions that are defined by each other can take long to write out, and then get no table.
-_MAX_WORK = 100_000
+_MAX_WORK = 20_000
 
 
 def _listed(table: dict[Quantity, Quantity]) -> Listing:
