@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
 
 from theorems.kernel import contexts, goals
 from theorems.kernel.contexts import Context
@@ -83,6 +84,11 @@ class _Fact(NamedTuple):
 LemmaLookup = Callable[[Step], tuple[str, Statement]]
 
 
+_Shown: TypeAlias = dict[tuple[Any, ...], tuple[tuple[frozenset[Formula], list[Term]], int]]
+#: What the main rule has shown for each step, since a remark's proof repeats steps of its claim's.
+_SHOWN: WeakKeyDictionary[Step, _Shown] = WeakKeyDictionary()
+
+
 class Kernel:
     def __init__(self, statement: Statement, lookup: LemmaLookup, proposers: Proposers) -> None:
         self._statement, self._lookup, self._proposers = statement, lookup, proposers
@@ -100,6 +106,7 @@ class Kernel:
         self._lines: list[Line] = []
         #: The suppositions of the step that is being checked.
         self._context: Context = ()
+        self._shown: _Shown = {}
         self._existing = supposed_by(statement)
         #: What the last accepted step took.
         self.last_work = 0
@@ -118,6 +125,7 @@ class Kernel:
         formula, basis, problem, unshown = step.formula, Basis(), None, None
         if step.kind == "qed":
             formula = self._statement.conclusion if conclusion is None else conclusion
+        self._shown = _SHOWN.setdefault(step, {})
         self._context = (*step.within, step) if step.kind == "suppose" else step.within
         try:
             lemma = self._lookup(step) if step.kind == "lemma" else None
@@ -251,7 +259,9 @@ class Kernel:
     def _follows(self, goal: Formula, facts: list[Formula]) -> Basis:
         varying = contexts.variables_of(self._context)
         try:
-            extrema, averaged = check_follows(goal, facts, self._existing, self._proposers, varying)
+            extrema, averaged = self._once(
+                goal, tuple(facts), tuple(self._existing), self._proposers, tuple(varying)
+            )
         except (Rejected, work.TooLarge, RecursionError) as error:
             is_large = not isinstance(error, Rejected)
             rejected = Rejected(f"{error}; split it into smaller steps" if is_large else str(error))
@@ -263,6 +273,15 @@ class Kernel:
             raise rejected from None
         moments = frozenset(expectation_of(term, self._symbols.values()) for term in averaged)
         return Basis(extrema=extrema, moments=moments)
+
+    def _once(self, *question: Any) -> tuple[frozenset[Formula], list[Term]]:
+        """`check_follows`. An answer that is remembered counts as the same work."""
+        if question in self._shown:
+            work.spend(self._shown[question][1])
+        else:
+            before = work.left()
+            self._shown[question] = check_follows(*question), before - work.left()
+        return self._shown[question][0]
 
     def _averages(self, *formulas: Formula) -> Basis:
         variables = contexts.variables_of(self._context)
@@ -363,7 +382,6 @@ class Kernel:
 
     def _side_condition(self, condition: Formula, cited: list[Formula]) -> Basis:
         """Try few facts before many, so that the conclusion rests on no more than it must."""
-        definitions = [definition.formula for definition in self._statement.definitions]
         signs = [
             (fact, basis)
             for source, (fact, basis, context) in self._facts.items()
@@ -371,6 +389,8 @@ class Kernel:
         ]
         for attempt in [[], *([sign] for sign in signs), signs, [(f, Basis()) for f in cited]]:
             facts = [fact for fact, _ in attempt]
+            mentioned = Statement(self._statement.definitions, (), And(condition, *facts)).essential
+            definitions = [definition.formula for definition in mentioned.definitions]
             try:
                 used = self._follows(condition, facts + definitions if facts else [])
             except Rejected:

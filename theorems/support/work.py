@@ -21,11 +21,15 @@ def limited(units: int | None = None) -> Iterator[Callable[[], int]]:
     """Inside another limit, it is at most what that one has left. It gives a meter of the work spent."""
     units = units or MAX_WORK
     allowed = min(units, (_remaining.get() or [units])[0])
-    token = _remaining.set(left := [allowed])
+    token = _remaining.set(rest := [allowed])
     try:
-        yield lambda: allowed - left[0]
+        yield lambda: allowed - rest[0]
     finally:
         _remaining.reset(token)
+
+
+def left() -> int:
+    return (_remaining.get() or [0])[0]
 
 
 def spend(units: int) -> None:
