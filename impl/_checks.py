@@ -91,6 +91,6 @@ def integer_in(value: Any, name: str, low: int = 1, high: float = math.inf) -> i
 
 def probability_array(value: ArrayLike, name: str) -> Array:
     array = finite_array(value, name, 1)
-    if np.any(array < 0) or abs(array.sum() - 1) > 1e-9:
+    if (array < 0).any() or abs(array.sum() - 1) > 1e-9:
         raise ValueError(f"{name} must be non-negative and add up to 1.")
     return array

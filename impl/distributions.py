@@ -42,11 +42,11 @@ class Finite:
 
     @property
     def mean(self) -> Array:
-        return np.tensordot(self.probabilities, self.values, axes=1)[()]
+        return (self.values.T @ self.probabilities).T
 
     @property
     def variance(self) -> Array:
-        return np.tensordot(self.probabilities, (self.values - self.mean) ** 2, axes=1)[()]
+        return (((self.values - self.mean) ** 2).T @ self.probabilities).T
 
     def iid(self, n: int) -> Finite:
         """The law of a sample of n independent values."""

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from hypothesis import strategies as st
@@ -14,14 +14,22 @@ import impl
 
 __all__ = ["arrays", "distributions", "fractions", "full_rank_matrices", "probabilities"]
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _kept(make: Callable[P, T]) -> Callable[P, T]:
+    """Hypothesis validates each new strategy, which costs more than a draw does."""
+    cached: Any = lru_cache(maxsize=256)(make)
+    return wraps(make)(lambda *sizes, **options: cached(*sizes, **options))
+
 
 def fractions(low: float, high: float, denominator: int = 4) -> st.SearchStrategy[float]:
     """Multiples of 1/denominator from low to high."""
     return _multiples(math.ceil(low * denominator), math.floor(high * denominator), denominator)
 
 
-# Hypothesis validates each new strategy, which costs more than a draw does.
-@lru_cache(maxsize=256)
+@_kept
 def _multiples(first: int, last: int, denominator: int) -> st.SearchStrategy[float]:
     return st.integers(first, last).map(lambda count: count / denominator)
 
@@ -34,7 +42,7 @@ def arrays(
     return _arrays(sizes, math.ceil(low * denominator), math.floor(high * denominator), denominator)
 
 
-@lru_cache(maxsize=256)
+@_kept
 def _arrays(
     shape: tuple[int, ...], first: int, last: int, denominator: int
 ) -> st.SearchStrategy[Any]:
@@ -43,27 +51,39 @@ def _arrays(
     return counts.map(lambda drawn: np.array(drawn, dtype=float).reshape(shape) / denominator)
 
 
-@lru_cache(maxsize=256)
+@_kept
 def probabilities(size: int) -> st.SearchStrategy[Any]:
     """Positive probabilities that add up to 1."""
     return arrays(size, 1, 6).map(lambda weights: weights / weights.sum())
 
 
+@_kept
+def _distinct(max_size: int) -> st.SearchStrategy[list[int]]:
+    return st.lists(st.integers(-4, 4), min_size=2, max_size=max_size, unique=True)
+
+
+@_kept
+def _orders(count: int) -> st.SearchStrategy[list[int]]:
+    return st.permutations(range(count))
+
+
+@_kept
 @st.composite
 def distributions(draw: st.DrawFn, max_size: int = 3, *, centred: bool = False) -> impl.Finite:
     """Laws on 2 to `max_size` distinct numbers; with mean zero if `centred`."""
-    values = np.array(
-        draw(st.lists(st.integers(-4, 4), min_size=2, max_size=max_size, unique=True))
-    )
+    values = np.array(draw(_distinct(max_size)))
     weights = draw(probabilities(len(values)))
     return impl.Finite(values - centred * (weights @ values), weights)
 
 
+@_kept
 @st.composite
 def full_rank_matrices(draw: st.DrawFn, rows: int, columns: int) -> Any:
     """Integer matrices of rank min(rows, columns): products of triangular ones, with shuffled rows."""
     rank = min(rows, columns)
-    lower = np.tril(draw(arrays((rows, rank), -2, 2)), -1) + np.eye(rows, rank)
-    upper = np.triu(draw(arrays((rank, columns), -1, 1)), 1)
-    upper += np.eye(rank, columns) * draw(arrays((rank, 1), 1, 2))
-    return (lower @ upper)[draw(st.permutations(range(rows)))]
+    lower, upper = np.eye(rows, rank), np.eye(rank, columns) * draw(arrays((rank, 1), 1, 2))
+    # An entry that is drawn and not used would make the same problem count twice.
+    below, above = np.tri(rows, rank, -1, dtype=bool), ~np.tri(rank, columns, dtype=bool)
+    lower[below] = draw(arrays(np.count_nonzero(below), -2, 2))
+    upper[above] = draw(arrays(np.count_nonzero(above), -1, 1))
+    return (lower @ upper)[draw(_orders(rows))]

@@ -26,17 +26,18 @@ def rank_of(term: Term) -> int:
 
 def call(on: Look, node: Term, scope: Scope) -> Value:
     function, *arguments = node.args
-    values = [on.term(argument, scope) for argument in arguments]
+    values, splits, batches, is_whole = [], [], [], True
+    for argument in arguments:
+        values.append(value := on.term(argument, scope))
+        splits.append(value.array.ndim - (rank := rank_of(argument)))
+        batches.append(value.array.shape[: splits[-1]])
+        is_whole &= rank == len(argument.shape)
     definition = None if function in on.values else on.definitions.get(function)
-    splits = [v.array.ndim - rank_of(a) for v, a in zip(values, arguments, strict=True)]
-    pairs = list(zip(values, splits, strict=True))
-    if definition and (
-        definition.admits_random or all(v.array.shape[k - 1] == 1 for v, k in pairs)
-    ):
+    if definition and (definition.admits_random or all(each[-1] == 1 for each in batches)):
         inner = type(scope)(dict(zip(definition.variables, values, strict=True)), scope.depth)
         return on.term(definition.body, inner)
-    batch = common_shape(*[value.array.shape[:split] for value, split in pairs])
-    if not definition and all(rank_of(argument) == len(argument.shape) for argument in arguments):
+    batch, pairs = common_shape(*batches), zip(values, splits, strict=True)
+    if not definition and is_whole:
         return _applied(on, function, values, batch)
     rows = [value.map(_as_rows, batch, split) for value, split in pairs]
     if definition:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,8 @@ BY_SIGN = {
 }
 _TRUTHS = {op: tuple(map(float, holds)) for op, holds in BY_SIGN.items()}
 _MAX_DIVISORS = 64
+#: Small worlds have few different bounds.
+_remembered = lru_cache(maxsize=1 << 12)
 
 
 def _rounding(size: float, error: float, denominator: int, rounded: bool, steps: int = 1) -> Bound:
@@ -49,20 +52,24 @@ def _rounding(size: float, error: float, denominator: int, rounded: bool, steps:
     return Bound(size, error, denominator if denominator <= MAX_DENOMINATOR else 0, rounded)
 
 
+@_remembered
 def _sum(a: Bound, b: Bound) -> Bound:
     denominator = math.lcm(a.denominator, b.denominator)
     return _rounding(a.size + b.size, a.error + b.error, denominator, a.rounded or b.rounded)
 
 
+@_remembered
 def _product(a: Bound, b: Bound) -> Bound:
     error = a.size * b.error + b.size * a.error + a.error * b.error
     return _rounding(a.size * b.size, error, a.denominator * b.denominator, a.rounded or b.rounded)
 
 
+@_remembered
 def _sum_of(count: int, a: Bound) -> Bound:
     return _rounding(count * a.size, count * a.error, a.denominator, a.rounded, count)
 
 
+@_remembered
 def _product_of(count: int, a: Bound) -> Bound:
     try:
         size, error = a.size**count, count * (a.size + a.error) ** max(count - 1, 0) * a.error
@@ -101,10 +108,10 @@ class Floats(Numbers):
         return np.errstate(all="ignore", over="raise", under="raise")
 
     def constant(self, number: Fraction) -> Value:
-        if max(abs(number.numerator), number.denominator) > 2**53:
+        top, bottom = number.numerator, number.denominator
+        if max(abs(top), bottom) > 2**53:
             return self.given(read([number], "a constant", 0))
-        size = abs(value := float(number))
-        return Value(np.array([value]), _rounding(size, 0.0, number.denominator, False))
+        return Value(np.array([top / bottom]), _rounding(abs(top / bottom), 0.0, bottom, False))
 
     def given(self, given: Given) -> Value:
         if given.bound.size == math.inf:

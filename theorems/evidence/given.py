@@ -20,6 +20,8 @@ EPSILON = 2.0**-52
 #: one in ten million of the floats that come from a computation is one by chance.
 SHORT = 10**9
 _MAX_WHOLE = 2**53
+#: Python is quicker than NumPy on so many entries.
+_FEW = 256
 
 
 @lru_cache(maxsize=1 << 14)
@@ -81,12 +83,25 @@ def read(raw: Any, name: str, tolerance: float, *, from_code: bool = False) -> G
         raise
     except (TypeError, ValueError):
         raise WorldError(f"The value of {name} is not an array of numbers.") from None
-    size = largest(floats)
-    if kind not in "biu":
-        return Given(floats, _bound(size, None if from_code else _denominator(floats), tolerance))
-    if size >= _MAX_WHOLE:
+    if floats.size <= _FEW:
+        bound = _of_few(floats.tobytes(), kind, tolerance, from_code)
+    else:
+        bound = _of_floats(floats, kind, tolerance, from_code)
+    if bound.integer and bound.size >= _MAX_WHOLE:
         return _of_objects(array.astype(object), tolerance, from_code)
-    return Given(floats, Bound(size, 0.0, 1, False, True))
+    return Given(floats, bound)
+
+
+@lru_cache(maxsize=1 << 12)
+def _of_few(entries: bytes, kind: str, tolerance: float, from_code: bool) -> Bound:
+    """A search changes one thing at a time, so most of its small arrays come again."""
+    return _of_floats(np.frombuffer(entries), kind, tolerance, from_code)
+
+
+def _of_floats(floats: Array, kind: str, tolerance: float, from_code: bool) -> Bound:
+    if kind in "biu":
+        return Bound(largest(floats), integer=True)
+    return _bound(largest(floats), None if from_code else _denominator(floats), tolerance)
 
 
 def _is_complex(entry: Any) -> bool:
@@ -94,7 +109,7 @@ def _is_complex(entry: Any) -> bool:
 
 
 def _is_large(array: Array) -> bool:
-    return bool(array.size) and max(-float(array.min()), float(array.max())) >= _MAX_WHOLE
+    return bool(np.count_nonzero(np.abs(array) >= _MAX_WHOLE))
 
 
 def largest(floats: Array) -> float:
@@ -107,7 +122,7 @@ def largest(floats: Array) -> float:
 
 
 def distinct(floats: Array) -> Collection[float]:
-    return set(floats.ravel().tolist()) if floats.size <= 256 else np.unique(floats).tolist()
+    return set(floats.ravel().tolist()) if floats.size <= _FEW else np.unique(floats).tolist()
 
 
 def _bound(size: float, denominator: int | None, tolerance: float) -> Bound:
@@ -119,7 +134,7 @@ def _bound(size: float, denominator: int | None, tolerance: float) -> Bound:
 
 def _denominator(floats: Array) -> int | None:
     """None if some entry is no short fraction."""
-    if floats.size > 256:
+    if floats.size > _FEW:
         if not all(map(_bottom, floats.flat[:32].tolist())):
             return None
         if np.array_equal(floats, np.rint(floats)) and largest(floats) <= _MAX_WHOLE:

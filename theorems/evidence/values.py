@@ -68,14 +68,17 @@ class Values:
 
     def of(self, symbol: Symbol) -> Given:
         """The symbol's value, with a first axis for the outcomes that has length 1 if it can."""
-        given = read(self.size(symbol), symbol.name, 0) if symbol.is_size else self._stored(symbol)
-        shape = self.shape(symbol)
-        if given.floats.shape not in (shape, (1, *shape), (self.outcomes, *shape)):
+        if symbol.is_size:
+            return read([self.size(symbol)], symbol.name, 0)
+        given, shape = self._stored(symbol), self.shape(symbol)
+        if given.floats.shape == shape:
+            given = given.map(lambda array: array[None])
+        elif given.floats.shape not in ((1, *shape), (self.outcomes, *shape)):
             raise WorldError(
                 f"{symbol.name} has the shape {given.floats.shape}; it must be {shape}, or "
                 f"{(self.outcomes, *shape)} with the outcomes first."
             )
-        return self._declared(symbol, given.map(lambda array: array.reshape(-1, *shape)))
+        return self._declared(symbol, given)
 
     def _declared(self, symbol: Symbol, given: Given) -> Given:
         given = self.in_range(symbol, given)
