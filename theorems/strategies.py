@@ -84,6 +84,6 @@ def full_rank_matrices(draw: st.DrawFn, rows: int, columns: int) -> Any:
     lower, upper = np.eye(rows, rank), np.eye(rank, columns) * draw(arrays((rank, 1), 1, 2))
     # An entry that is drawn and not used would make the same problem count twice.
     below, above = np.tri(rows, rank, -1, dtype=bool), ~np.tri(rank, columns, dtype=bool)
-    lower[below] = draw(arrays(np.count_nonzero(below), -2, 2))
-    upper[above] = draw(arrays(np.count_nonzero(above), -1, 1))
+    lower[below] = draw(arrays(int(below.sum()), -2, 2))
+    upper[above] = draw(arrays(int(above.sum()), -1, 1))
     return (lower @ upper)[draw(_orders(rows))]

@@ -62,7 +62,8 @@ def test_outcomes_have_one_code_just_where_they_agree(rounded):
     rng = np.random.default_rng(0)
     for width in (1, 2, 70):
         rows = rng.choice([0, 1 / 3, np.nan, np.inf], (5, width))[rng.integers(5, size=40)]
-        codes = row_codes([rows + rounded * 1e-14 * rng.random(rows.shape)], 40, rounded=rounded)
+        noisy = rows * (1 + rounded * 1e-14 * rng.random(rows.shape))
+        codes = row_codes([noisy], 40, rounded=rounded)
         agree = np.isclose(rows[:, None], rows, equal_nan=True).all(axis=-1)
         assert np.array_equal(codes[:, None] == codes, agree)
         assert set(codes) == set(range(codes.max() + 1))

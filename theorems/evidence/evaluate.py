@@ -228,7 +228,8 @@ class Look:
     def relation(self, formula: Formula, sides: list[Value], *, lenient: bool = False) -> Array:
         """The relation's truth, entry by entry."""
         if len(sides) == 2:
-            return self.numbers.compare(formula.op, *aligned(formula, sides), lenient)  # type: ignore[call-arg]
+            left, right = aligned(formula, sides)
+            return self.numbers.compare(formula.op, left, right, lenient)
         links = itertools.pairwise(aligned(formula, sides))
         return reduce(
             self.numbers.both, (self.numbers.compare(formula.op, *link, lenient) for link in links)

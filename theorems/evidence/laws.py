@@ -31,9 +31,10 @@ def row_codes(columns: list[Array], outcomes: int, *, rounded: bool) -> Array:
     """The same number for outcomes on which all the arrays agree. The numbers are 0, 1, 2, ..."""
     codes, count = np.zeros(outcomes, dtype=np.int64), 1
     varying = [column.reshape(outcomes, -1).T for column in columns if len(column) > 1]
-    ranks = _ranks(np.concatenate(varying), rounded=rounded) if varying else ()
-    if len(ranks) < 2:
-        return ranks[0] if len(ranks) else codes
+    if not varying:
+        return codes
+    if len(ranks := _ranks(np.concatenate(varying), rounded=rounded)) == 1:
+        return ranks[0]
     for places, top in zip(ranks, np.maximum.reduce(ranks, 1).tolist(), strict=True):
         if count * (top + 1) >= 1 << 62:
             codes, count = _ranks(codes[None], rounded=False)[0], outcomes

@@ -436,11 +436,13 @@ def _alike(indices: list[Head], body: Poly) -> list[list[Head]]:
 
 
 def _signature(index: Head, body: Poly, colours: dict[Head, int]) -> list[str]:
-    paint = {other: "!" if other == index else f"<{colour}>" for other, colour in colours.items()}
+    paint: dict[str, str] = {
+        other: "!" if other == index else f"<{colour}>" for other, colour in colours.items()
+    }
     return sorted([_outline(atom, paint) for atom in max(body.terms) if index in atom.free])
 
 
-def _outline(atom: Atom, paint: dict[Head, str]) -> str:
+def _outline(atom: Atom, paint: Mapping[str, str]) -> str:
     """Its spelling with the indices painted over, and with nothing that their names could sway.
 
     That is the order of terms and factors, the weights, and the names of inner variables.
@@ -448,7 +450,7 @@ def _outline(atom: Atom, paint: dict[Head, str]) -> str:
     if atom.free.isdisjoint(paint) and "#" not in atom:
         return atom
     head = atom.head or ""
-    name = paint.get(head) or ("#" if head.startswith("#") else head)  # type: ignore[call-overload]
+    name = paint.get(head) or ("#" if head.startswith("#") else head)
     args = [
         "+".join(sorted(["*".join(sorted([_outline(a, paint) for a in m])) for m in arg.terms]))
         for arg in atom.args

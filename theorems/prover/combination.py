@@ -104,6 +104,6 @@ def _exact_weights(support: Sequence[Known]) -> list[Fraction] | None:
         pivot = next(k for k in itertools.count(pivot) if reduced[place, k])
         if pivot == len(support):
             return None
-        value = reduced[place, len(support)]
-        weights[pivot] = Fraction(int(value.numerator), int(value.denominator))
+        weight = reduced[place, len(support)]
+        weights[pivot] = Fraction(int(weight.numerator), int(weight.denominator))
     return weights
