@@ -12,6 +12,7 @@ from theorems.kernel.follows import check_follows
 from theorems.language.statements import Statement, Step
 from theorems.prover.tableau import PROPOSERS
 from theorems.running.proving import checked_proof
+from theorems.support import work
 from theorems.support.errors import StatementError
 
 n, F = th.Size("n"), th.Set("F")
@@ -245,3 +246,17 @@ def test_a_lemmas_null_set(conclusion, first, variable, value, refused, stated, 
     proof, lemma = claim.proof(), lemma_of(conclusion, first=first)
     within(proof, variable, lambda: proof.lemma(lemma, "So.", Y=value))
     assert "holds off a null set" in rejection(claim) if refused else rejection(claim) is None
+
+
+def test_a_step_that_was_accepted_once_is_checked_against_each_statement():
+    step = Step("step", "", formula=ForAll(f, g(f) <= top))
+
+    def problem(conclusion, limit=None):
+        kernel = Kernel(Statement((), (), conclusion), None, PROPOSERS)
+        with work.limited(limit):
+            return kernel.check([step])[0].problem, kernel.last_work
+
+    first = problem(top > 0)
+    assert first[0] is None and problem(top > 0) == first
+    assert "remains to show" in problem(other > 0)[0]
+    assert "split it into smaller steps" in problem(top > 0, limit=1)[0]

@@ -416,3 +416,26 @@ def test_only_a_variable_over_all_numbers_varies():
     assert [head.fresh().varies for head in heads[1:3]] == [False, True]
     assert [head.fixed for head in heads] == [True, True, True, True, False]
     assert not Head("c").varies and not Head("c").is_size and Head("c").fixed
+
+
+def test_the_shortcut_for_one_atom_agrees_with_the_general_way():
+    atom = Translator().whole(Sup(g(X, i), i), {}).atom
+    short, general = normal.of(atom), normal.Poly({(atom,): 1})
+    for trait in ("terms", "key", "atoms", "free", "degree", "height", "random"):
+        assert getattr(short, trait) == getattr(general, trait), trait
+
+
+def test_a_remembered_entry_is_for_one_position_and_one_scope():
+    by = Translator()
+    first, second, free = by.head(i, {}).fresh(), by.head(i, {}).fresh(), by.head(i, {})
+    scopes = [{i: first}, {j: first, i: second}, {j: first}, {i: first}]
+    assert [by.entry(-i, (), scope) for scope in scopes] == [
+        -call(head) for head in (first, second, free, first)
+    ]
+    assert by.entry(-v, [ZERO], {}) != by.entry(-v, [ONE], {})
+
+
+def test_only_an_array_has_entries():
+    for term in (a, a + b, Sum(v[i], i), abs(a)):
+        with pytest.raises(algebra.NotAValue):
+            algebra.entry(Translator().whole(term, {}), [ZERO])

@@ -26,8 +26,10 @@ g, h, mean = th.Function("g", fixed=True), th.Function("h"), E(Y, given=X)
 def check(rules_of, fact, term, expected):
     by = Translator()
     rules = rules_of(*prefix_of(by.proposition(fact, {})))
-    found = {new for rule in rules for new in rewrites(by.whole(term, {}), rule)}
-    assert found == {by.whole(new, {}) for new in expected}
+    # The second time, each rule answers from memory.
+    for _ in range(2):
+        found = {new for rule in rules for new in rewrites(by.whole(term, {}), rule)}
+        assert found == {by.whole(new, {}) for new in expected}
 
 
 def equation(variables, literal, sure):
@@ -41,6 +43,7 @@ EQUATIONS = [
     (Eq(X, Y), a * g(X) * g(X, a), [a * g(Y) * g(X, a), a * g(X) * g(Y, a)], []),
     (Eq(X, Y), 5 * Sum(v[i] * g(X, i), i), [5 * Sum(v[i] * g(Y, i), i)], []),
     (Eq(X, Y), Sup(X * v[i], i), [Sup(Y * v[i], i)], []),
+    (Eq(X, Y), th.Product(X + v[i], i), [th.Product(Y + v[i], i)], []),
     (Eq(X, Y), X + 2 * E(X), [Y + 2 * E(X)], [X + 2 * E(Y)]),
     (Eq(X, Y), E(X, given=Z), [], [E(Y, given=Z)]),
     (Eq(X, Y), E(Z, given=X), [], [E(Z, given=Y)]),
