@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from theorems import Eq, ForAll
+from theorems.catalogue._shared.batches import batched
 
 ORDER = 50
 claim = th.Claim(
@@ -95,7 +96,7 @@ def refits(X: ArrayLike, y: ArrayLike, alpha: float = 0, drop: float = 0) -> th.
 
 def shortcut(X: ArrayLike, y: ArrayLike, alpha: float = 0) -> th.World:
     """The shortcut's results, which are checked against their definitions by refits."""
-    result = impl.leave_one_out(X, y, alpha / len(X))
+    result = batched(impl.leave_one_out, X, y, lam=alpha / len(X))
     return refits(X, y, alpha).replace(r=result.residuals, h=result.leverages, LOO=result.error)
 
 

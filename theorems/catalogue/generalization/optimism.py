@@ -10,6 +10,7 @@ import impl
 import theorems as th
 from theorems import And, E, Eq, Fixed, ForAll, Independent, Norm2, Trace, Var
 from theorems.catalogue._shared import designs
+from theorems.catalogue._shared.batches import batched
 from theorems.catalogue._shared.designs import INTERCEPT, SELECTED, SIGNS, TWO_SIGNS, Noises
 from theorems.strategies import arrays, distributions
 from theorems.theory.linear import LinearModel, define_errors, symmetric_inverse
@@ -109,12 +110,12 @@ def regression(
 ) -> th.World:
     """By default, two points with mean 0 whose noises are independent signs."""
     world = designs.least_squares_fit(design, mean, noise)
-    return world.replace(H=impl.hat_matrix(design), **change)
+    return world.replace(H=batched(impl.hat_matrix, design), **change)
 
 
 def every_noise(design: Any = INTERCEPT, mean: Any = (0, 0), noise: Any = SIGNS) -> th.World:
     """Every pair of noise vectors. The closed forms of `impl` are checked against their averages."""
-    errors = impl.fixed_design_errors(design, mean, noise.variance)
+    errors = batched(impl.fixed_design_errors, design, mean, noise_variance=noise.variance)
     world = regression(design, mean, designs.every_pair(len(design), noise))
     world = world.replace(train=errors.train, test=errors.test)
     return world.replace(b=errors.bias2, optimism=errors.optimism)

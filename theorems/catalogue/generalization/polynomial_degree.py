@@ -9,6 +9,7 @@ import impl
 import theorems as th
 from theorems import And, E, Eq, ForAll, Identity, Implies, Norm2, Sum, Var
 from theorems.catalogue._shared import designs
+from theorems.catalogue._shared.batches import batched
 from theorems.catalogue._shared.designs import INPUTS, SIGNS, SINE, TWO_SIGNS, Noises, sine
 from theorems.theory.linear import Noise
 
@@ -110,7 +111,7 @@ def two_degrees(
     **change: Any,
 ) -> th.World:
     """By default a constant against a line, on the means 1 and 1 with noise of ±1."""
-    Phi, Psi = (impl.polynomial_basis(x, degree) for degree in sorted(degrees))
+    Phi, Psi = (batched(impl.polynomial_basis, x, degree=degree) for degree in sorted(degrees))
     return noise.world(m=mean, p=Phi.shape[1], q=Psi.shape[1], Phi=Phi, Psi=Psi).replace(**change)
 
 

@@ -35,6 +35,14 @@ COMBINED = {
     "SCAD plus elastic net": pen.SCAD(1) + 0.3 * pen.ElasticNet(0.5),
     "group convolved with ridge": pen.InfConvolution(PAIRS, pen.Ridge()),
 }
+#: A user's own. The first takes only numbers, and its proximal map has to be searched for.
+PINBALL = pen.Separable(lambda b: max(3 * b, -b / 2), convex=True)
+FLAT = pen.Separable(
+    lambda b: np.maximum(abs(b) - 1 / 4, 0),
+    prox=lambda v, step: v - np.sign(v) * np.clip(abs(v) - 1 / 4, 0, step),
+    convex=True,
+)
+COUNT = pen.Separable(lambda b: 2.0 * (b != 0), prox=lambda v, step: v * (v**2 > 4 * step))
 #: The first two weights of a path are μ and λ.
 PATH, FAINT = (0.4, 0.1, 0, 1.6), (1e-5, 1e-10, 0, 0.1, 1e5)
 
@@ -76,6 +84,17 @@ def orthogonal() -> Problems:
     return [(4 * basis, 4 * basis @ np.linspace(-2.2, 1.9, 14))]
 
 
+def steep() -> Problems:
+    """Raw powers, whose Gram matrix would lose a faint penalty."""
+    X, y = np.vander(np.linspace(0, 100, 5), 8), np.cos(np.arange(5) ** 2)
+    return [(np.r_[X, -X], np.r_[y, -y])]
+
+
+def alike() -> Problems:
+    """Columns so correlated that gradient steps are slow, and their gap is nearly attained."""
+    return [(X + 6 * X[:, :1], y) for X, y in designs()[:2]]
+
+
 def wide(n: int, p: int) -> Problems:
     """The last column is 0."""
     X, y = sample(np.random.default_rng(0), n, p=p)
@@ -95,6 +114,11 @@ def table(X: Any, y: Any, penalty: pen.Penalty, fits: Sequence[impl.Fit | Point]
     """The errors and penalties of the fits, and then of their rivals at their best intercepts."""
     members = [fit.coef[..., None, :] for fit in fits]
     members += [rival for fit in fits[:2] for rival in rivals(X, fit.coef)]
+    if X.ndim == 2 and X.shape[1] == 14:  # There a fit is promised to be best in each coefficient.
+        slopes = (
+            impl.least_squares((X - X.mean(axis=0)).T[..., None], y - X @ fit.coef) for fit in fits
+        )
+        members += [fit.coef + slope * np.eye(14) for fit, slope in zip(fits, slopes, strict=True)]
     if X.ndim == 2 and X.shape[1] == 6:  # Rivals from far away expose a merely local minimum.
         kept = impl.Finite([0, 1]).iid(6).values
         members.append(impl.least_squares((X - X.mean(axis=0)) * kept[:, None], y - y.mean()))
@@ -135,6 +159,18 @@ def minimisers(penalty: pen.Penalty, problems: Problems) -> dict[str, Any]:
 
 def fitted(penalty: pen.Penalty, problems: Callable[[], Problems] = designs) -> th.World:
     return equally_likely(minimisers(penalty, problems())).within(1e-9)
+
+
+def with_exact_zeros() -> th.World:
+    """Groups of one give the lasso by the general methods. The checker would forgive a tiny value."""
+    penalty = 0.5 * (pen.L1() + pen.Group([[j] for j in range(6)]))
+    problems = [designs()[0], awkward()[2]]
+    for X, y in problems:
+        fit, lasso = (
+            impl.fit_penalized(X, y, each, PATH[0], intercept=True) for each in (penalty, pen.L1())
+        )
+        assert np.array_equal(fit.coef == 0, lasso.coef == 0), "The zeros are not exact."
+    return fitted(penalty, lambda: problems[:1])
 
 
 def in_one_batch(penalty: pen.Penalty, rng: np.random.Generator, size: int) -> th.World:

@@ -10,6 +10,7 @@ from sympy.stats.rv import RandomSymbol
 import impl
 import theorems as th
 from theorems import And, Array, E, Eq, ForAll, Identity, Implies, Norm2, Sum, Var
+from theorems.catalogue._shared.batches import batched
 from theorems.catalogue._shared.designs import INTERCEPT, SIGNS, SKEWED, linear_model, small_designs
 from theorems.theory.linear import LinearModel, uncorrelated
 
@@ -197,7 +198,10 @@ proof.qed("These are the five parts.", by=[at_lam, falls, rises, wins])
 def regression(
     probability: Any, X: Any, beta: Any, eps: Any, sigma2: float, lam: float, mu: float, fit: Any
 ) -> th.World:
-    theory, y = impl.ridge_errors(X, beta, sigma2, lam), impl.predict(X, beta) + eps
+    theory, y = (
+        batched(impl.ridge_errors, X, beta, noise_variance=sigma2, lam=lam),
+        impl.predict(X, beta) + eps,
+    )
     fits = {weight: fit(X, y, weight) for weight in (0, lam, mu)}
 
     def fit_at(weights: np.ndarray) -> np.ndarray:
