@@ -152,6 +152,14 @@ claim.counterexample(blind, "The folds are stratified by label.", every_sample, 
 claim.counterexample(
     equal, "The folds have 1 and 3 points.", every_sample, folds=lambda _: [0, 1, 1, 1]
 )
+claim.counterexample(
+    equal,
+    "Under ridge, the folds have 4, 1 and 1 scattered points.",
+    every_sample,
+    n=6,
+    lam=1 / 4,
+    folds=lambda _: [0, 2, 0, 0, 1, 0],
+)
 claim.counterexample(held_out, "Every model is fitted on all four points.", every_sample, leak=True)
 every_point, all_but_one = E(R(A(S.first(n)))), E(R(A(S.first(n - 1))))
 claim.near_miss(Eq(E(CV), every_point), "It estimates training on all n points.", every_sample)

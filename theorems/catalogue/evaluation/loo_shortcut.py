@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -105,6 +106,12 @@ def in_a_batch(X: ArrayLike, y: ArrayLike, alpha: float) -> th.World:
     return refits(X, y, alpha).replace(r=result.residuals[1], h=result.leverages[1])
 
 
+def by_folds(X: ArrayLike, y: ArrayLike, alpha: float) -> th.World:
+    learner = impl.LinearLearner(alpha / (len(X) - 1))
+    result = batched(partial(impl.cross_validate, learner), X, y, folds=len(X))
+    return refits(X, y, alpha).replace(r=y - result.predictions, LOO=result.error)
+
+
 @st.composite
 def small_problems(draw: st.DrawFn) -> tuple[Any, ...]:
     rows, columns = draw(st.integers(2, 4)), draw(st.integers(1, 4))
@@ -118,6 +125,13 @@ claim.example("Predict the mean of 1, 2, 3, 4.", shortcut, **the_mean)
 claim.exact("A line through four points, one with a leverage near 1.", shortcut, **far_point)
 claim.exact("The same with a penalty.", shortcut, **far_point, alpha=2)
 claim.exact("The same, as the second of two designs in one call.", in_a_batch, **far_point, alpha=2)
+claim.exact(
+    "A penalised cubic through five points, cross-validated with one fold for each.",
+    by_folds,
+    X=np.vander(range(-1, 4), 4),
+    y=[3, 0, 1, 7, 2],
+    alpha=3,
+)
 claim.search(
     "Ridge on up to four points, with up to four features of any rank.",
     lambda problem, alpha: shortcut(*problem, alpha),
