@@ -46,9 +46,14 @@ def arrays(
 def _arrays(
     shape: tuple[int, ...], first: int, last: int, denominator: int
 ) -> st.SearchStrategy[Any]:
-    size = math.prod(shape)
-    counts = st.lists(st.integers(first, last), min_size=size, max_size=size)
-    return counts.map(lambda drawn: np.array(drawn, dtype=float).reshape(shape) / denominator)
+    return _entries(st.integers(first, last), shape, denominator)
+
+
+@st.composite
+def _entries(draw: st.DrawFn, count: Any, shape: tuple[int, ...], denominator: int) -> Any:
+    """Hypothesis takes longer to draw a list or a tuple of as many."""
+    counts = [draw(count) for _ in range(math.prod(shape))]
+    return np.array(counts, dtype=float).reshape(shape) / denominator
 
 
 @_kept

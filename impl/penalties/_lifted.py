@@ -7,12 +7,19 @@ convolution. Each simple term is weight * g(rows of A @ z), and the first p rows
 from __future__ import annotations
 
 import itertools
+import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from impl._checks import Array
 from impl.penalties._base import Penalty
+
+
+def quickest(matrix: Any) -> Any:
+    """A small sparse matrix as a dense one, since SciPy takes longer to start a product than to do it."""
+    return matrix.toarray() if math.prod(matrix.shape) <= 1024 else matrix.tocsr()
 
 
 class Lifted:
@@ -34,15 +41,15 @@ class Lifted:
             self.terms.append((weight, simple, slice(start, end)))
         self.A = sparse.vstack(blocks, format="csr").astype(float)
         self.A.eliminate_zeros()
-        self._transposed = self.A.T.tocsr()
-        self._gram = self._transposed @ self.A
+        gram = self.A.T @ self.A
+        self._A, self._transposed, self._gram = map(quickest, (self.A, self.A.T, gram))
         # Hidden unknowns can make the matrix singular. A shift mends that, and refining undoes it.
         self._refinements = 2 if vectors > 1 else 0
         shift = 1e-11 * sparse.eye_array(vectors * p) * bool(self._refinements)
-        self._solve = splu((self._gram + shift).tocsc()).solve
+        self._solve = splu((gram + shift).tocsc()).solve
 
     def apply(self, z: Array) -> Array:
-        return (self.A @ z.T).T
+        return (self._A @ z.T).T
 
     def fit(self, rows: Array) -> Array:
         """The z for which A @ z is closest to `rows`."""
@@ -57,7 +64,7 @@ class Lifted:
 
     def magnitude(self, z: Array) -> Array:
         """The value if nothing cancelled in A @ z, which is the scale of its rounding error."""
-        return self._total((abs(self.A) @ np.abs(z).T).T)
+        return self._total((abs(self._A) @ np.abs(z).T).T)
 
     def _total(self, x: Array) -> Array:
         return sum((w * g._value(x[:, at]) for w, g, at in self.terms), np.zeros(len(x)))
@@ -77,7 +84,7 @@ class Lifted:
 
         # A graph on the entries of z and one more node, which stands for 0.
         counts, starts = np.diff(self.A.indptr), self.A.indptr[:-1]
-        is_tie = (counts == 2) & (self.A.sum(axis=1) == 0)
+        is_tie = (counts == 2) & (self._A.sum(axis=1) == 0)
         problem, row = np.nonzero(zero & (is_tie | (counts == 1)))
         first = problem * z.shape[1] + self.A.indices[starts[row]]
         last = problem * z.shape[1] + self.A.indices[starts[row] + counts[row] - 1]

@@ -40,7 +40,7 @@ def barrier(problem: Conic, lam: float, target: float, orthogonal: bool) -> Answ
         w, bound = _centre(problem, w, lam, mu, orthogonal)
         lower = max(lower, bound)
         best, mu = problem.answer(w, lam, lower), mu / 10
-    rows, A = problem.A @ w, problem.A
+    rows, A = problem.A @ w, problem.pattern
     smallest = np.minimum.reduceat(np.append(problem.sizes[A.indices], 0), A.indptr[:-1])
     for reach in 10.0 ** np.arange(6, 0, -1):
         z = problem.prox(rows, reach * mu / lam)
@@ -56,7 +56,9 @@ def _centre(
     problem: Conic, w: Array, lam: float, mu: float, orthogonal: bool
 ) -> tuple[Array, float]:
     """Nearly the minimiser of the rounded objective, and the lower bound that it gives."""
-    from scipy import sparse
+    from scipy import linalg, sparse
+
+    is_small = isinstance(problem.A, np.ndarray)
 
     def rounded(w: Array, hessians: bool = False) -> tuple[float, Array, list[Any]]:
         z = problem.A @ w
@@ -67,7 +69,12 @@ def _centre(
 
     for left in reversed(range(_NEWTON_STEPS)):
         value, u, bends = rounded(w, hessians=True)
-        bend = bends[0] if len(bends) == 1 else sparse.block_diag(bends, format="csr")
+        diagonal = np.diag if is_small else sparse.diags_array
+        bends = [diagonal(bend) if bend.ndim == 1 else bend for bend in bends]
+        if is_small:
+            bend = linalg.block_diag(*(b.toarray() if sparse.issparse(b) else b for b in bends))
+        else:
+            bend = bends[0] if len(bends) == 1 else sparse.block_diag(bends, format="csr")
         curvature = problem.At @ (bend @ problem.A)
         solve = (problem.orthogonal_solver if orthogonal else problem.solver)(curvature)
         pull = problem.pull(problem.residual(w)) - problem.At @ u
@@ -84,7 +91,10 @@ def _centre(
 
 
 def _rounded(g: Penalty, z: Array, c: float, mu: float, hessian: bool) -> tuple[float, Array, Any]:
-    """The value, gradient and (if asked for) Hessian of c * g, rounded by the amount mu."""
+    """The value, gradient and (if asked for) Hessian of c * g, rounded by the amount mu.
+
+    A diagonal Hessian is given as a vector.
+    """
     from scipy import sparse
 
     if isinstance(g, TraceNorm):
@@ -108,7 +118,7 @@ def _rounded(g: Penalty, z: Array, c: float, mu: float, hessian: bool) -> tuple[
         ratio = c * gamma * size ** (gamma - 2)
         value, gradient = c * np.sum(size**gamma), ratio * z
         diagonal = ratio * (1 + (gamma - 2) * (z / size) ** 2)
-    return value, gradient, sparse.diags_array(diagonal) if hessian else None
+    return value, gradient, diagonal
 
 
 def _rounded_norm(t: Array, c: float, mu: float) -> tuple[float, Array, Array]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from impl._checks import Array
 from impl.penalties import Bridge, Group, TraceNorm, WeightedSum
-from impl.penalties._lifted import lifted
+from impl.penalties._lifted import lifted, quickest
 from impl.solvers._problem import DENSE_WIDTH, ROUNDING, column_sizes, mean_square
 
 
@@ -45,15 +45,17 @@ class Conic:
             self.form: Any = None
             self.terms = [(weight, g, slice(0, p))]
             self.A: Any = _Identity(p)
+            self.pattern = self.A
             self.At, self.AtA = self.A, 1.0
         else:
             self.form = lifted(penalty, p)
             self.terms = [(c, g, slice(at.start - p, at.stop - p)) for c, g, at in self.form.terms]
-            self.A = self.form.A[p:]
+            self.pattern = self.form.A[p:]
+            self.A = quickest(self.pattern)
             self.At = self.A.T
             self.AtA = self.At @ self.A
         self.width = self.A.shape[1]
-        self.uses = np.bincount(self.A.indices, minlength=self.width)
+        self.uses = np.bincount(self.pattern.indices, minlength=self.width)
         self.sizes, self.scale = self.padded(column_sizes(X)), float(mean_square(y))
         self.is_dense = self.width <= max(DENSE_WIDTH, 2 * self.n)
 

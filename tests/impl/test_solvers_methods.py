@@ -81,7 +81,8 @@ def test_a_rounded_penalty_has_the_derivatives_that_it_reports(penalty):
         [_barrier._rounded(penalty, z + sign * move, 1.7, 0.05, False) for move in moves]
         for sign in (1, -1)
     )
-    for order, reported in enumerate([gradient, sparse.csr_array(hessian).toarray()]):
+    hessian = np.diag(hessian) if hessian.ndim == 1 else sparse.csr_array(hessian).toarray()
+    for order, reported in enumerate([gradient, hessian]):
         slopes = [(a[order] - b[order]) / 2e-6 for a, b in zip(up, down, strict=True)]
         np.testing.assert_allclose(reported, slopes, atol=1e-6)
 

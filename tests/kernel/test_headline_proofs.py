@@ -14,7 +14,6 @@ from theorems.language.substitution import conjuncts
 from theorems.language.terms import Number, make
 from theorems.prover.tableau import PROPOSERS
 from theorems.running import proving
-from theorems.support import work
 
 HEADLINES = [
     frozen(catalogue.get(id))
@@ -58,10 +57,6 @@ def test_a_changed_constant_is_rejected(claim):
             assert not proof.also_proves(changed), changed
 
 
-#: Without one of these the search takes seconds to fail, so it gets three times the true step's work.
-CUT_SHORT = {("optimism", name) for name in ("same-inputs", "fresh-noise", "same-noise-law")}
-
-
 @pytest.mark.parametrize(
     ("claim", "dropped"),
     [
@@ -81,8 +76,5 @@ def test_each_assumption_is_needed(claim, dropped):
         for step in claim.main.steps
         if dropped in map(root, step.cites)
     )
-    is_cut_short = (claim.id, dropped.name) in CUT_SHORT
-    with work.limited(360_000 if is_cut_short else None):
-        problems = (kernel.check([step])[0].problem for step in weakened)
-        problem = next(filter(None, problems), "every step was accepted")
-    assert "remains to show" in problem or (is_cut_short and "operations" in problem)
+    problems = (kernel.check([step])[0].problem for step in weakened)
+    assert "remains to show" in next(filter(None, problems), "every step was accepted")

@@ -144,7 +144,7 @@ class Algebraic(Look):
 
     def call(self, node: Term, scope: Scope) -> Value:
         function, *arguments = node.args
-        raw, definition = self._of.world.values.get(function.name), self.definitions.get(function)
+        raw, definition = self.world.values.get(function.name), self.definitions.get(function)
         arrays = [
             padded(self.term(a, scope).array, scope.depth + 1 + rank_of(a)) for a in arguments
         ]

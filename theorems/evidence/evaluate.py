@@ -19,7 +19,6 @@ from theorems.evidence.balls import FIRST_PRECISION, MAX_PRECISION, Balls, Round
 from theorems.evidence.calls import call
 from theorems.evidence.conditioning import mean_given
 from theorems.evidence.floats import Floats
-from theorems.evidence.given import Given, read
 from theorems.evidence.keys import Key, key_of
 from theorems.evidence.laws import row_codes
 from theorems.evidence.numbers import Array, Numbers, Unsure, Value
@@ -55,11 +54,6 @@ class Evaluator:
         self._looks: list[Look] = []
         #: What `readings` has found, until a value is doubted.
         self.read: dict[tuple[int, bool, bool], tuple[Formula, list[Any]]] = {}
-
-    @cached_property
-    def weights(self) -> Given:
-        given = [1] if self.world.probability is None else self.world.given_probability
-        return read(given, "the probabilities", self.tolerance)._replace(floor=0.0)
 
     def doubt(self, symbol: Symbol) -> None:
         """Take the symbol's floats as rounded results from now on."""
@@ -120,7 +114,7 @@ class Look:
     def __init__(self, of: Evaluator, numbers: Numbers) -> None:
         self.numbers: Numbers = numbers
         self.values: Values = of.values
-        self.definitions, self.is_sample, self._of = of.definitions, of.is_sample, of
+        self.definitions, self.is_sample, self.world = of.definitions, of.is_sample, of.world
         self._known: dict[Symbol, Value] = {}
         self._choices: dict[Symbol, Value] = {}
         self._top = Scope({})
@@ -181,7 +175,7 @@ class Look:
 
     @cached_property
     def weights(self) -> Value:
-        weights = self.numbers.given(self._of.weights)
+        weights = self.numbers.given(self.values.weights())
         if isinstance(self.numbers, Floats):
             if weights.bound.pins_value:
                 tops = np.rint(weights.array * weights.bound.denominator)

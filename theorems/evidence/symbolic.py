@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,7 @@ def expression(number: Any) -> Any:
     return sympy.sympify(number, strict=True)
 
 
+@lru_cache(maxsize=1024)
 def tidied(value: Any) -> Any:
     """In a form that is short, and whose sign SymPy can often see."""
     if value.is_Atom:

@@ -20,6 +20,7 @@ from theorems.support.errors import NotEvaluable, WorldError
 class Values:
     def __init__(self, world: World, outcomes: int) -> None:
         self._given: Mapping[str, Any] = world.values
+        self._world = world
         self.outcomes, self.tolerance = outcomes, world.tolerance
         #: The names whose floats are known to be rounded results, however short they look.
         self.from_code: set[str] = set()
@@ -28,6 +29,10 @@ class Values:
 
     def __contains__(self, symbol: Symbol) -> bool:
         return symbol.name in self._given
+
+    def weights(self) -> Given:
+        given = [1] if self._world.probability is None else self._world.given_probability
+        return read(given, "the probabilities", self.tolerance)._replace(floor=0.0)
 
     def raw(self, symbol: Symbol, needed: str = "a value") -> Any:
         if symbol.name not in self._given:

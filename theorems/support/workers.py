@@ -29,9 +29,9 @@ def one_thread() -> AbstractContextManager[Any]:
 
 @contextmanager
 def _collecting_seldom() -> Iterator[None]:
-    """Terms and polynomials are many and form no cycles, so Python's usual pace is wasted on them."""
+    """Terms and polynomials are many and form few cycles, so Python's usual pace is wasted on them."""
     usual = gc.get_threshold()
-    gc.set_threshold(max(usual[0], 100_000) * bool(usual[0]), *usual[1:])
+    gc.set_threshold(max(usual[0], 10_000) * bool(usual[0]), 20, 50)
     try:
         yield
     finally:
