@@ -97,7 +97,7 @@ def refits(X: ArrayLike, y: ArrayLike, alpha: float = 0, drop: float = 0) -> th.
 
 def shortcut(X: ArrayLike, y: ArrayLike, alpha: float = 0) -> th.World:
     """The shortcut's results, which are checked against their definitions by refits."""
-    result = batched(impl.leave_one_out, X, y, lam=alpha / len(X))
+    result = impl.leave_one_out(X, y, alpha / len(X))
     return refits(X, y, alpha).replace(r=result.residuals, h=result.leverages, LOO=result.error)
 
 
@@ -109,7 +109,8 @@ def in_a_batch(X: ArrayLike, y: ArrayLike, alpha: float) -> th.World:
 def by_folds(X: ArrayLike, y: ArrayLike, alpha: float) -> th.World:
     learner = impl.LinearLearner(alpha / (len(X) - 1))
     result = batched(partial(impl.cross_validate, learner), X, y, folds=len(X))
-    return refits(X, y, alpha).replace(r=y - result.predictions, LOO=result.error)
+    h = batched(impl.leave_one_out, X, y, lam=alpha / len(X)).leverages
+    return refits(X, y, alpha).replace(r=y - result.predictions, h=h, LOO=result.error)
 
 
 @st.composite
