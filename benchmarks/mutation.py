@@ -81,14 +81,14 @@ def surveyed(stages, paths, file):
         print(f"Running the {stage} without a mutant.", file=sys.stderr, flush=True)
         seconds, lines = surveys.setdefault(stage, ({}, {path: {} for path in paths}))
         new_seconds, new_lines, failed = in_own_process(survey, arguments, paths, set(seconds))
-        if failed:
-            sys.exit(f"The {stage} must pass without a mutant, but {failed} did not.")
-        seconds |= new_seconds
+        seconds |= {test: time for test, time in new_seconds.items() if test not in failed}
         for path, by_line in new_lines.items():
             for line, tests in by_line.items():
-                lines[path].setdefault(line, set()).update(tests)
+                lines[path].setdefault(line, set()).update(set(tests) - set(failed))
         if file:
             file.write_bytes(pickle.dumps({version: surveys}))
+        if failed:
+            sys.exit(f"The {stage} must pass without a mutant, but {failed} did not.")
     return {stage: surveys[stage] for stage in stages}
 
 
