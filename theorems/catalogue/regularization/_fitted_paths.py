@@ -84,6 +84,11 @@ def orthogonal() -> Problems:
     return [(4 * basis, 4 * basis @ np.linspace(-2.2, 1.9, 14))]
 
 
+def uneven() -> Problems:
+    X, y = sample(np.random.default_rng(0), 3, 16, p=14)
+    return list(zip(X * np.geomspace(0.01, 100, 14), y, strict=True))
+
+
 def steep() -> Problems:
     """Raw powers, whose Gram matrix would lose a faint penalty."""
     X, y = np.vander(np.linspace(0, 100, 5), 8), np.cos(np.arange(5) ** 2)
@@ -164,13 +169,11 @@ def fitted(penalty: pen.Penalty, problems: Callable[[], Problems] = designs) -> 
 def with_exact_zeros() -> th.World:
     """Groups of one give the lasso by the general methods. The checker would forgive a tiny value."""
     penalty = 0.5 * (pen.L1() + pen.Group([[j] for j in range(6)]))
-    problems = [designs()[0], awkward()[2]]
-    for X, y in problems:
-        fit, lasso = (
-            impl.fit_penalized(X, y, each, PATH[0], intercept=True) for each in (penalty, pen.L1())
-        )
+    X, y = awkward()[2]
+    fits, lassos = (path(X, y, each, PATH[:2], 1e-11) for each in (penalty, pen.L1()))
+    for fit, lasso in zip(fits, lassos, strict=True):
         assert np.array_equal(fit.coef == 0, lasso.coef == 0), "The zeros are not exact."
-    return fitted(penalty, lambda: problems[:1])
+    return equally_likely(outcomes([table(X, y, penalty, fits)], PATH)).within(1e-9)
 
 
 def in_one_batch(penalty: pen.Penalty, rng: np.random.Generator, size: int) -> th.World:

@@ -162,11 +162,11 @@ claim.exact(
 )
 claim.exact(
     "A user's own count on 14 correlated features, against each change of one coefficient.",
-    partial(fitted, solved.COUNT, partial(solved.wide, 16, 14)),
+    partial(fitted, solved.COUNT, solved.uneven),
 )
 claim.exact(
     "SCAD plus the elastic net, in the same way.",
-    partial(fitted, pen.SCAD(0.5) + 0.2 * pen.ElasticNet(0.5), partial(solved.wide, 16, 14)),
+    partial(fitted, pen.SCAD(0.5) + 0.2 * pen.ElasticNet(0.5), solved.uneven),
 )
 claim.exact(
     "Groups with unequal weights.",
