@@ -45,7 +45,7 @@ class Conic:
             self.form: Any = None
             self.terms = [(weight, g, slice(0, p))]
             self.A: Any = _Identity(p)
-            self.pattern = self.A
+            self.pattern: Any = self.A
             self.At, self.AtA = self.A, 1.0
         else:
             self.form = lifted(penalty, p)
