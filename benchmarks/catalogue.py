@@ -10,6 +10,8 @@ from collections import Counter
 from pathlib import Path
 
 from theorems import catalogue
+from theorems.running.loading import resolve
+from theorems.running.proving import with_lemmas
 
 #: Verifies each id that it reads, and answers with its CPU seconds and its checks. A lemma's checks
 #: are run again with each claim that uses it, so only the claim's own are counted.
@@ -38,18 +40,23 @@ def worker(folder):
 
 if __name__ == "__main__":
     workers = worker(sys.argv[1]), worker(Path(__file__).parents[1])
-    shared, totals, claims = (Counter(), Counter()), [0.0, 0.0], {}
-    for id in catalogue.entries():
+    shared, cases = (Counter(), Counter()), (Counter(), Counter())
+    totals, claims = [0.0, 0.0], {}
+    # A lemma goes first, or its proof would be checked, uncounted, for the claim that cites it.
+    ordered = (claim.id for claim in with_lemmas(resolve([])))
+    for id in filter(catalogue.entries().__contains__, ordered):
         both = [checks(id) for checks in workers]
         for k, checks in enumerate(both):
             totals[k] += sum(seconds for _, seconds, _ in checks.values())
             for name in both[0].keys() & both[1].keys():
                 shared[k][both[0][name][0]] += checks[name][1]
+                cases[k][both[0][name][0]] += checks[name][2]
         claims[id] = sum(seconds for _, seconds, _ in both[1].values())
     print("| Checks | Earlier | Now | Ratio |\n|---|---|---|---|")
     rows = [(f"Shared: {kind}", shared[0][kind], shared[1][kind]) for kind in shared[0]]
     for name, then, now in [*rows, ("All shared", *(c.total() for c in shared)), ("All", *totals)]:
         print(f"| {name} | {then:.0f} s | {now:.0f} s | {now / then:.2f} |")
+    print("Their cases:", {kind: (cases[0][kind], cases[1][kind]) for kind in cases[0]})
     print("Each claim, scaled to a machine on which the earlier catalogue takes 127 s:")
     print(
         {id: round(127 * seconds / totals[0], 1) for id, seconds in Counter(claims).most_common()}

@@ -26,7 +26,8 @@ from theorems.running.proving import known_in_proof
 from theorems.running.refuting import IN_VERIFY, ON_REQUEST, without
 
 _INTERFACE = Path(__file__).parents[1] / "tests/released/interface.txt"
-RELEASED = _INTERFACE.read_text("utf-8").splitlines()
+#: The first release's, which a blank line ends.
+RELEASED = _INTERFACE.read_text("utf-8").partition("\n\n")[0].splitlines()
 
 
 def stored(claim, part):

@@ -7,7 +7,8 @@ import pytest
 import theorems as th
 from theorems import And, E, Eq, Exists, Exp, ForAll, Independent, Sup, law
 from theorems.claims.builder import frozen
-from theorems.kernel.checking import Basis, Kernel, reached_without, with_moments
+from theorems.kernel.basis import Basis, reached_without, with_moments
+from theorems.kernel.checking import Kernel
 from theorems.kernel.follows import check_follows
 from theorems.language.statements import Statement, Step
 from theorems.prover.tableau import PROPOSERS

@@ -10,7 +10,8 @@ import pytest
 
 import theorems as th
 from theorems import E, Eq, Exists, ForAll, Implies, P
-from theorems.kernel.checking import Kernel, Line
+from theorems.kernel.basis import Line
+from theorems.kernel.checking import Kernel
 from theorems.support import output
 
 x, B, X, Y = th.Real("x", fixed=True), th.Real("B", fixed=True), th.Real("X"), th.Real("Y")

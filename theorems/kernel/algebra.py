@@ -27,6 +27,7 @@ from theorems.kernel.normal import (
     number,
     of,
 )
+from theorems.kernel.symmetry import alike
 from theorems.support.work import TooLarge
 
 Values: TypeAlias = Mapping[Head, Poly | Head]
@@ -409,7 +410,7 @@ def binder(kind: str, variable: Head, body: Poly, domain: Head | None = None) ->
 def _canonical_sum(indices: list[Head], body: Poly) -> Poly:
     """Name the indices so that sums which differ only in their names become identical."""
     candidates, height = [], body.height + 1
-    choices = itertools.product(*map(itertools.permutations, _alike(indices, body)))
+    choices = itertools.product(*map(itertools.permutations, alike(indices, body)))
     for choice in itertools.islice(choices, _MAX_ORDERINGS):
         order = itertools.chain.from_iterable(choice)
         names = {index: _numbered(index, height, k) for k, index in enumerate(order)}
@@ -419,40 +420,3 @@ def _canonical_sum(indices: list[Head], body: Poly) -> Poly:
         candidates.append((Atom("sum", (renamed.over(weight),), None, (*names.values(),)), weight))
     atom, weight = min(candidates)
     return of(atom).scaled(weight)
-
-
-def _alike(indices: list[Head], body: Poly) -> list[list[Head]]:
-    """Sort the indices into classes that their use cannot tell apart (colour refinement)."""
-    colours = dict.fromkeys(indices, 0)
-    while len(set(colours.values())) < len(indices):
-        signatures = {
-            index: (colours[index], *_signature(index, body, colours)) for index in indices
-        }
-        ranked = sorted(set(signatures.values()))
-        if len(ranked) == len(set(colours.values())):
-            break
-        colours = {index: ranked.index(signatures[index]) for index in indices}
-    return [[i for i in indices if colours[i] == c] for c in sorted(set(colours.values()))]
-
-
-def _signature(index: Head, body: Poly, colours: dict[Head, int]) -> list[str]:
-    paint: dict[str, str] = {
-        other: "!" if other == index else f"<{colour}>" for other, colour in colours.items()
-    }
-    return sorted([_outline(atom, paint) for atom in max(body.terms) if index in atom.free])
-
-
-def _outline(atom: Atom, paint: Mapping[str, str]) -> str:
-    """Its spelling with the indices painted over, and with nothing that their names could sway.
-
-    That is the order of terms and factors, the weights, and the names of inner variables.
-    """
-    if atom.free.isdisjoint(paint) and "#" not in atom:
-        return atom
-    head = atom.head or ""
-    name = paint.get(head) or ("#" if head.startswith("#") else head)
-    args = [
-        "+".join(sorted(["*".join(sorted([_outline(a, paint) for a in m])) for m in arg.terms]))
-        for arg in atom.args
-    ]
-    return f"{atom.kind}:{name}({';'.join(args)})"

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 from theorems.kernel import contexts, goals
+from theorems.kernel.basis import Basis, Line, with_moments
 from theorems.kernel.contexts import Context
 from theorems.kernel.definedness import identical_sides, side_conditions
 from theorems.kernel.extrema import covers, parts_of, supposed_by
 from theorems.kernel.follows import Rejected, check_follows
 from theorems.kernel.laws import CITABLE, RULES
 from theorems.kernel.lemmas import restate
-from theorems.kernel.moments import averages_in, expectation_of, names_a_law, supposed_beyond
+from theorems.kernel.moments import averages_in, expectation_of, names_a_law
 from theorems.kernel.proposers import Proposers
 from theorems.kernel.signs import Unjustified
 from theorems.language import operators as ops
@@ -34,44 +34,6 @@ from theorems.language.terms import Formula, Symbol, Term
 from theorems.language.words import And, ForAll, Implies
 from theorems.support import work
 from theorems.support.errors import StatementError
-
-
-@dataclass(frozen=True)
-class Basis:
-    """What a fact rests on: assumptions by name, lemmas by id, and trusted facts by source."""
-
-    assumptions: frozenset[str] = frozenset()
-    lemmas: frozenset[str] = frozenset()
-    trusted: frozenset[str] = frozenset()
-    #: The statement's suprema and infima over sets whose existence was used.
-    extrema: frozenset[Formula] = frozenset()
-    #: That each expectation which it mentions or uses exists.
-    moments: frozenset[Formula] = frozenset()
-    #: Whether it conditions on something, so that it may fail on a null set.
-    almost_surely: bool = False
-
-    def __or__(self, other: Basis) -> Basis:
-        return Basis(
-            self.assumptions | other.assumptions,
-            self.lemmas | other.lemmas,
-            self.trusted | other.trusted,
-            self.extrema | other.extrema,
-            self.moments | other.moments,
-            self.almost_surely or other.almost_surely,
-        )
-
-
-@dataclass(frozen=True)
-class Line:
-    """A checked step. `problem` is None if it follows from what it cites."""
-
-    step: Step
-    formula: Formula | None
-    basis: Basis = field(default_factory=Basis)
-    problem: str | None = None
-    unshown: tuple[Formula, tuple[Formula, ...]] | None = None
-    #: The formula without the suppositions under which the step stands.
-    local: Formula | None = None
 
 
 class _Fact(NamedTuple):
@@ -397,38 +359,3 @@ class Kernel:
                 continue
             return reduce(or_, (basis for _, basis in attempt), used)
         raise Rejected(f"the conclusion has a meaning only if '{condition}'; show that in a step")
-
-
-def reached_without(
-    statement: Statement, lines: Sequence[Line], skipped: frozenset[str]
-) -> Statement:
-    """The parts of the conclusion that an accepted proof reaches without these assumptions."""
-    if unknown := sorted(skipped - {assumption.name for assumption in statement.assumptions}):
-        raise StatementError(f"the lemma has no assumption {unknown[0]}")
-    reached = {
-        part: line.basis
-        for line in lines
-        if line.formula is not None and skipped.isdisjoint(line.basis.assumptions)
-        for part in conjuncts(line.formula)
-    }
-    parts = [part for part in conjuncts(statement.conclusion) if part in reached]
-    if not parts or any(line.problem for line in lines):
-        names = ", ".join(sorted(skipped))
-        raise StatementError(f"the lemma's proof reaches no part of its conclusion without {names}")
-    kept = tuple(a for a in statement.assumptions if a.name not in skipped)
-    used = (e for e in supposed_by(statement) if any(e in reached[part].extrema for part in parts))
-    weaker = Statement(statement.definitions, kept, And(*parts), tuple(used))
-    return with_moments(weaker, lines, reduce(or_, (reached[part] for part in parts)))
-
-
-def with_moments(statement: Statement, lines: Sequence[Line], basis: Basis) -> Statement:
-    """The statement, with the expectations that a proof of it has to suppose."""
-    lets = (line.step.definition for line in lines if line.step.definition)
-    assumed = {assumption.name for assumption in statement.assumptions}
-    sound = (
-        n for n in lines if not (n.problem or n.step.definition) and n.basis.assumptions <= assumed
-    )
-    shown = [(line.formula, line.basis.moments) for line in sound if line.formula is not None]
-    supposed = supposed_beyond(statement, [*statement.definitions, *lets], basis.moments, shown)
-    almost_surely = basis.almost_surely or any(map(has_conditioning, statement.formulas))
-    return replace(statement, moments=tuple(supposed), almost_surely=almost_surely)

@@ -11,7 +11,8 @@ from theorems.evidence.mean import generator
 from theorems.evidence.readings import comparisons, holds
 from theorems.evidence.refuter.code import source
 from theorems.evidence.refuter.search import Found, bare_subject, search
-from theorems.kernel.checking import Kernel, Line
+from theorems.kernel.basis import Line
+from theorems.kernel.checking import Kernel
 from theorems.kernel.extrema import supposed_by
 from theorems.kernel.follows import Rejected, check_follows
 from theorems.kernel.signs import Unjustified

@@ -7,7 +7,7 @@ from itertools import takewhile
 from theorems.claims.view import ClaimView, Part
 from theorems.evidence.recording import math_of
 from theorems.evidence.subject import Subject
-from theorems.kernel.checking import with_moments
+from theorems.kernel.basis import with_moments
 from theorems.kernel.extrema import parts_of
 from theorems.language.citations import NamedLaw, roots
 from theorems.language.statements import Assumption

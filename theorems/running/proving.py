@@ -10,7 +10,8 @@ from functools import cached_property, lru_cache
 from theorems import catalogue
 from theorems.claims.builder import Claim, Fallacy, Remark, frozen, owner_of
 from theorems.claims.view import ClaimView, Part
-from theorems.kernel.checking import Basis, Kernel, Line, reached_without, with_moments
+from theorems.kernel.basis import Basis, Line, reached_without, with_moments
+from theorems.kernel.checking import Kernel
 from theorems.language.statements import Assumption, Statement, Step
 from theorems.language.terms import Formula
 from theorems.prover.tableau import PROPOSERS
