@@ -87,5 +87,8 @@ def browser():
         pytest.skip("Chromium is not installed, so the pages are not tested in a browser.")
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed.")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    # What only pays off in a window that stays open.
+    unused = "RenderDocument,BackForwardCache,SpareRendererForSitePerProcess,WebUIOmniboxPopup,InitialWebUI"
+    lean = [f"--disable-features={unused}", "--disable-gpu", "--js-flags=--no-turbofan --no-maglev"]
     with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=quiet)
+        yield playwright.chromium.launch(executable_path=executable, args=quiet + lean)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import gc
 import numbers
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pickle import PicklingError
 from typing import Any, TypeVar
 
@@ -20,11 +22,17 @@ _CONNECT_SECONDS = 4
 
 def one_thread() -> AbstractContextManager[Any]:
     """BLAS rounds differently with another number of threads."""
-    from threadpoolctl import threadpool_limits
-
     if os.environ.get("OPENBLAS_NUM_THREADS") != "1":
         import scipy.linalg  # noqa: F401  (it has a BLAS of its own, which must be loaded to be limited)
-    return threadpool_limits(1)
+    return _libraries(len(sys.modules)).limit(limits=1)
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> Any:
+    """Finding them is slow, and a new one comes with a new module."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 @contextmanager
