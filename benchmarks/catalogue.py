@@ -4,6 +4,7 @@ python benchmarks/catalogue.py EARLIER_CHECKOUT
 """
 
 import json
+import os
 import subprocess
 import sys
 from collections import Counter
@@ -14,9 +15,12 @@ from theorems.running.loading import resolve
 from theorems.running.proving import with_lemmas
 
 #: Verifies each id that it reads, and answers with its CPU seconds and its checks. A lemma's checks
-#: are run again with each claim that uses it, so only the claim's own are counted.
+#: are run again with each claim that uses it, so only the claim's own are counted. Libraries are
+#: loaded first, since one checkout loads at its start what the other loads within a check.
 WORKER = """
 import json, sys, time
+import flint, highspy, hypothesis.extra.numpy, pylatexenc.latex2text, z3
+import scipy.sparse.csgraph, scipy.stats, sympy.physics.units, sympy.stats
 sys.path.insert(0, ".")
 import theorems, theorems.catalogue
 time.perf_counter = time.process_time
@@ -39,6 +43,8 @@ def worker(folder):
 
 
 if __name__ == "__main__":
+    if hasattr(os, "sched_setaffinity"):  # The cores of a shared machine differ in speed.
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     workers = worker(sys.argv[1]), worker(Path(__file__).parents[1])
     shared, cases = (Counter(), Counter()), (Counter(), Counter())
     totals, claims = [0.0, 0.0], {}
@@ -55,7 +61,7 @@ if __name__ == "__main__":
     print("| Checks | Earlier | Now | Ratio |\n|---|---|---|---|")
     rows = [(f"Shared: {kind}", shared[0][kind], shared[1][kind]) for kind in shared[0]]
     for name, then, now in [*rows, ("All shared", *(c.total() for c in shared)), ("All", *totals)]:
-        print(f"| {name} | {then:.0f} s | {now:.0f} s | {now / then:.2f} |")
+        print(f"| {name} | {then:.1f} s | {now:.1f} s | {now / then:.2f} |")
     print("Their cases:", {kind: (cases[0][kind], cases[1][kind]) for kind in cases[0]})
     print("Each claim, scaled to a machine on which the earlier catalogue takes 127 s:")
     print(

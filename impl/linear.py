@@ -61,11 +61,18 @@ def _solve(X: Array, y: Array, shift: float) -> Array:
         np.broadcast_to(y, (*batch, n)).reshape(-1, n),
     )
     coef, safe = np.empty((len(X), p)), np.zeros(len(X), dtype=bool)
-    if p <= MAX_COLUMNS and (shift or p <= n):
-        with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"):
+        if p <= MAX_COLUMNS and (shift or p <= n):
             gram, moments = gram_and_moments(X, y)
             gram[:, range(p), range(p)] += shift
             coef, safe = solve_gram(gram, moments)
+        elif n <= MAX_COLUMNS and not shift:
+            # The shortest solution is a combination of the rows. One far smaller than another
+            # may not count towards the rank.
+            kernel = X @ X.mT
+            (weights, safe), lengths = solve_gram(kernel, y), np.einsum("bii->ib", kernel)
+            safe &= lengths.max(axis=0) < 1e6 * lengths.min(axis=0)
+            coef = (weights[:, None] @ X)[:, 0]
     if not safe.all():
         coef[~safe] = _solve_orthogonally(X[~safe], y[~safe], shift)
     return coef.reshape(*batch, p)

@@ -49,7 +49,17 @@ def screen_features(X: ArrayLike, y: ArrayLike, keep: int, *, signed: bool = Fal
     (features, lengths), (response, length) = _centred(X), _centred(y[..., None])
     correlations = (response.mT @ features)[..., 0, :] / lengths / length
     scores = correlations if signed else np.abs(correlations)
-    return Screening(np.argsort(-scores, axis=-1, kind="stable")[..., :keep], correlations)
+    return Screening(_best(scores, keep), correlations)
+
+
+def _best(scores: Array, keep: int) -> Array:
+    """Where the `keep` largest are, in order. Only they are sorted."""
+    last = np.partition(scores, -keep, axis=-1)[..., -keep, None]
+    above, tied = scores > last, scores == last
+    kept = above | tied & (tied.cumsum(axis=-1) <= keep - above.sum(axis=-1, keepdims=True))
+    columns = np.nonzero(kept)[-1].reshape(*scores.shape[:-1], keep)
+    order = np.argsort(-np.take_along_axis(scores, columns, axis=-1), axis=-1, kind="stable")
+    return np.take_along_axis(columns, order, axis=-1)
 
 
 def _centred(X: Array) -> tuple[Array, Array]:

@@ -50,11 +50,14 @@ def _least_hinge(X: Array, y: Array) -> tuple[Array, float, float]:
     low, span = X.min(axis=0), np.ptp(X, axis=0)
     span[span == 0] = 1
     signed = y[:, None] * np.column_stack([(X - low) / span, np.ones(n)])
-    result = optimize.linprog(
+    row, column = np.nonzero(signed)
+    places = np.r_[row, :n], np.r_[column, p + 1 : p + 1 + n]
+    rows = sparse.csc_array((np.r_[signed[row, column], np.ones(n)], places))
+    # With no integers this is `linprog`, which takes longer to start than to solve a small problem.
+    result = optimize.milp(
         np.r_[np.zeros(p + 1), np.ones(n)],
-        A_ub=-sparse.hstack([sparse.coo_array(signed), sparse.identity(n)]),
-        b_ub=-np.ones(n),
-        bounds=[(None, None)] * (p + 1) + [(0, None)] * n,
+        constraints=optimize.LinearConstraint(rows, 1),
+        bounds=optimize.Bounds(np.r_[np.full(p + 1, -np.inf), np.zeros(n)]),
     )
     if not result.success:
         raise RuntimeError(f"The linear programme was not solved: {result.message}")

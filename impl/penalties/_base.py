@@ -127,4 +127,4 @@ class Penalty(abc.ABC):
 
 
 def soft_threshold(v: Array, level: Array) -> Array:
-    return v - np.clip(v, -level, level)
+    return v - np.minimum(np.maximum(v, -level), level)

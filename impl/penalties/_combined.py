@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -83,13 +84,20 @@ class WeightedSum(Penalty):
                 others.append((weight, term))
         return elastic[0], elastic[1], others
 
-    def _prox(self, v: Array, step: Array) -> Array:
+    @cached_property
+    def _stages(self) -> tuple[float, float, WeightedSum]:
+        """The weights of ridge and of L1 that the proximal map takes first, and the rest."""
         l1, ridge, others = self._peeled()
-        v, step = v / (1 + 2 * step * ridge), step / (1 + 2 * step * ridge)
         if all(isinstance(term, Coordinatewise) for _, term in others):
             # The answer has the sign of v, and on that side L1 only shifts v.
-            v, l1 = soft_threshold(v, step * l1), 0
-        rest = WeightedSum([(l1, L1()), *others])
+            return ridge, l1, WeightedSum(others)
+        return ridge, 0, WeightedSum([(l1, L1()), *others])
+
+    def _prox(self, v: Array, step: Array) -> Array:
+        ridge, l1, rest = self._stages
+        if ridge:
+            v, step = v / (1 + 2 * step * ridge), step / (1 + 2 * step * ridge)
+        v, others = soft_threshold(v, step * l1), rest.terms
         if not rest.terms:
             return v
         if len(rest.terms) == 1:

@@ -47,12 +47,17 @@ class Lifted:
         self._refinements = 2 if vectors > 1 else 0
         shift = 1e-11 * sparse.eye_array(vectors * p) * bool(self._refinements)
         self._solve = splu((gram + shift).tocsc()).solve
+        is_small = isinstance(self._A, np.ndarray)
+        self._inverse = self._solved(np.eye(self.A.shape[0])) if is_small else None
 
     def apply(self, z: Array) -> Array:
         return (self._A @ z.T).T
 
     def fit(self, rows: Array) -> Array:
         """The z for which A @ z is closest to `rows`."""
+        return self._solved(rows) if self._inverse is None else rows @ self._inverse
+
+    def _solved(self, rows: Array) -> Array:
         target = self._transposed @ rows.T
         z = self._solve(target)
         for _ in range(self._refinements):

@@ -35,7 +35,8 @@ class _Elastic(Coordinatewise):
 
     def _prox(self, v: Array, step: Array) -> Array:
         l1, ridge = self._elastic
-        return soft_threshold(v, step * l1) / (1 + 2 * step * ridge)
+        v = soft_threshold(v, step * l1)
+        return v / (1 + 2 * ridge * step) if ridge else v
 
     def _conjugate(self, v: Array) -> Array:
         l1, ridge = self._elastic

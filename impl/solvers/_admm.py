@@ -11,6 +11,7 @@ from impl._checks import Array
 from impl.solvers._conic import Answer, Conic
 from impl.solvers._problem import mean_square
 
+_TRIAL, _MAX_ITERATIONS = 500, 20_000
 _MEMORY = 10
 _ROUND = 10
 _RELAXATION = 1.6
@@ -31,7 +32,9 @@ class Admm:
         self.rate, self.shift = rate, 1e-9 * rate * (self.problem.uses > 0)
         self.solve = self.problem.solver(rate * self.problem.AtA, self.shift)
 
-    def run(self, lam: float, target: float, iterations: int) -> Answer:
+    def run(self, lam: float, target: float, *, is_trial: bool) -> Answer:
+        """A trial ends early, and at once if its gap stalls."""
+        iterations, earlier = _TRIAL if is_trial else _MAX_ITERATIONS, np.inf
         problem, history = self.problem, _Anderson(len(self.z))
         state, trigger = self.z + self.u / self.rate, 3 * target
         for step in range(1, iterations + 1):
@@ -42,13 +45,17 @@ class Admm:
             move = problem.A @ self.w - z
             size = float(move.dot(move))
             error = self.rate * (size * (float(z.dot(z)) + size)) ** 0.5
-            if error <= trigger or step == iterations or not step % (10 * _ROUND):
+            is_review = not step % (10 * _ROUND)
+            if error <= trigger or is_review:
                 u = self.rate * (scaled + move)
                 lower = problem.lower_bound(self.w, u, lam, self.solve, lambda v: self.rate * v)
                 answer = problem.answer(self.w if problem.form else z, lam, lower)
-                if problem.form and (answer.gap <= target or step == iterations):
+                is_last = step == iterations
+                if is_trial and is_review:
+                    is_last, earlier = is_last or not answer.gap < earlier / 2, answer.gap
+                if problem.form and (answer.gap <= target or is_last):
                     answer = problem.answer(problem.snapped(self.w, z, z == 0), lam, lower)
-                if answer.gap <= target:
+                if answer.gap <= target or is_last:
                     break
                 trigger = error * min(0.5, target / answer.gap)
             if not step % _ROUND and (factor := self._imbalance(z, scaled, move, step)):

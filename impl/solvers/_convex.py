@@ -12,8 +12,6 @@ from impl.solvers import _barrier
 from impl.solvers._admm import Admm
 from impl.solvers._conic import Answer, Conic
 
-_TRIAL, _MAX_ITERATIONS = 500, 20_000
-
 
 def solve_convex(
     X: Array, y: Array, penalty: WeightedSum, lams: Array, tolerance: float
@@ -24,7 +22,7 @@ def solve_convex(
     for lam in lams.tolist():
         # A diverging trial may overflow. It then fails its certificate.
         with np.errstate(all="ignore"):
-            answer = admm.run(lam, target, _TRIAL if has_fallback else _MAX_ITERATIONS)
+            answer = admm.run(lam, target, is_trial=has_fallback)
             for orthogonal in [False, True] if quick.is_dense else [False]:
                 if has_fallback and not answer.gap <= target:
                     problem = Conic(X, y, penalty, direct=False)

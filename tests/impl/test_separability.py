@@ -37,7 +37,7 @@ def test_least_hinge_loss_where_nothing_separates():
 
 def test_a_solver_failure_is_no_answer(monkeypatch):
     failed = optimize.OptimizeResult(success=False, message="stuck")
-    monkeypatch.setattr(optimize, "linprog", lambda *args, **options: failed)
+    monkeypatch.setattr(optimize, "milp", lambda *args, **options: failed)
     with pytest.raises(RuntimeError, match="stuck"):
         separate(CORNERS, AND)
 

@@ -15,7 +15,7 @@ from impl.penalties import (
     TraceNorm,
     WeightedSum,
 )
-from impl.solvers import _barrier, _convex, _lasso, fit_penalized, penalized_path
+from impl.solvers import _admm, _barrier, _lasso, fit_penalized, penalized_path
 from impl.solvers._conic import Conic
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -163,7 +163,7 @@ def test_structure_is_exact():
 
 @pytest.mark.parametrize("penalty", [PAIRS, CHAIN, TraceNorm((4, 2)), Bridge(1.5)], ids=repr)
 def test_an_easy_problem_takes_few_iterations_and_no_fallback(penalty, monkeypatch):
-    monkeypatch.setattr(_convex, "_TRIAL", 60)
+    monkeypatch.setattr(_admm, "_TRIAL", 60)
     monkeypatch.delattr(_barrier, "barrier")
     assert all(fit.converged for fit in penalized_path(*problem(""), penalty, [3, 0.3, 0.003]))
 

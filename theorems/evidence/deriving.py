@@ -168,11 +168,19 @@ def _defined(subject: Subject, look: Algebraic) -> Iterator[Math]:
         if definition.symbol.role == "value" and not definition.symbol.shape:
             with suppress(WorldError):
                 array = look.symbol(definition.symbol).array
-                values = [tidied(look.chance.known(x)) for x in array[:9]]
+                values = [_by_cases(look.chance.known(x)) for x in array[:9]]
                 line = _math(
                     math_of(definition.symbol), values[0] if len(set(values)) == 1 else values
                 )
                 yield from [line] * (len(line.text) <= _MAX_LENGTH and len(array) <= 8)
+
+
+def _by_cases(value: Any) -> Any:
+    """Tidied in each case. The conditions stay as the author wrote them."""
+    folded = sympy.piecewise_fold(value)
+    if isinstance(folded, sympy.Piecewise):
+        return sympy.Piecewise(*((tidied(case.expr), case.cond) for case in folded.args))
+    return tidied(value)
 
 
 class _Judge:

@@ -124,6 +124,8 @@ class Mean:
         return sides if applies[:, 0].all() else [side[applies[:, 0]] for side in sides]
 
     def add(self, left: Array, right: Array) -> None:
+        # Sums along a series are slow unless its draws lie side by side.
+        left, right = np.ascontiguousarray(left), np.ascontiguousarray(right)
         self._moments.add(left - right, float(np.abs(left).mean() + np.abs(right).mean()))
         self._totals = self._totals + np.stack([left.sum(axis=1), right.sum(axis=1)])
 

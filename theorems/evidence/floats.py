@@ -38,6 +38,14 @@ BY_SIGN = {
     ops.GT: (False, False, True),
 }
 _TRUTHS = {op: tuple(map(float, holds)) for op, holds in BY_SIGN.items()}
+_TESTS: dict[Operator, np.ufunc] = {
+    ops.EQ: np.equal,
+    ops.NE: np.not_equal,
+    ops.LE: np.less_equal,
+    ops.LT: np.less,
+    ops.GE: np.greater_equal,
+    ops.GT: np.greater,
+}
 _MAX_DIVISORS = 64
 #: Small worlds have few different bounds.
 _remembered = lru_cache(maxsize=1 << 12)
@@ -90,6 +98,10 @@ def _on_a_tie(truth: float, gap: Bound) -> float:
     if gap.error and not gap.pins_value:
         raise Unsure
     return truth
+
+
+def _has_nan(array: Array) -> bool:
+    return bool(np.count_nonzero(np.isnan(array)))
 
 
 def _filled(shape: tuple[int, ...], truth: float) -> Array:
@@ -224,7 +236,10 @@ class Floats(Numbers):
         return Value(np.add.reduce(a.array * spread, -1 - rank, keepdims=True), bound)
 
     def compare(self, op: Operator, a: Value, b: Value, lenient: bool) -> Array:
-        gap, bound = a.array - b.array, _sum(a.bound, b.bound)
+        bound = _sum(a.bound, b.bound)
+        if not (bound.error or bound.rounded or _has_nan(a.array) or _has_nan(b.array)):
+            return _TESTS[op](a.array, b.array).astype(float)
+        gap = a.array - b.array
         distance, (below, equal, above) = np.abs(gap), _TRUTHS[op]
         widest = np.maximum.reduce(distance, None, initial=0.0)
         if has_gaps := not math.isfinite(widest):

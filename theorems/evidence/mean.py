@@ -85,14 +85,15 @@ class Moments:
             self._unit = np.full_like(self._centre, np.finfo(float).tiny)
             self._sums, self._magnitude = np.zeros((4, len(draws), 1)), magnitude
         self._check_bounds(draws)
-        centred = draws - self._centre
+        scaled = np.subtract(draws, self._centre, order="C")
         # Working in units of the largest deviation keeps fourth powers from overflowing.
-        unit = np.maximum(self._unit, np.abs(centred).max(axis=1, keepdims=True))
+        unit = np.maximum(self._unit, np.abs(scaled).max(axis=1, keepdims=True))
         self._sums *= (self._unit / unit) ** np.arange(1, 5)[:, None, None]
-        self._unit, scaled = unit, centred / unit
+        self._unit = unit
+        scaled /= unit
         squares = scaled * scaled
-        powers = (scaled, squares, squares * scaled, squares * squares)
-        self._sums += [power.sum(axis=1, keepdims=True) for power in powers]
+        higher = (np.einsum("sr,sr->s", squares, factor) for factor in (scaled, squares))
+        self._sums[..., 0] += [scaled.sum(axis=1), squares.sum(axis=1), *higher]
         self.count += draws.shape[1]
 
     def _check_bounds(self, draws: Array) -> None:

@@ -232,6 +232,8 @@ def _test_the_unsettled(
         else min(replicates, _FOR_PREMISES)
     )
     size = min(experiment.simulation.chunk, count)
+    if not is_refuted:  # Every draw that the verdict rests on has met the conditions already.
+        experiment = replace(experiment, conditions=())
     for index in range(count // size if labels else 0):
         sample = _side_by_side(experiment, max(mean.copies for mean in labels), index, size)
         for mean in list(labels):

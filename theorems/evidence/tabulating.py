@@ -79,6 +79,8 @@ def _tables(calls: Iterable[_Call], evaluator: Evaluator) -> list[Listing]:
         for at in np.ndindex(*batch):
             given = tuple(plainly(argument[at]) for argument in arguments)
             tables[at[-1]][given[0] if len(given) == 1 else Listing(given)] = quantity(values[at])
+            if len(tables[at[-1]]) > _MAX_PAIRS:
+                return []
     merged = {argument: value for table in tables for argument, value in table.items()}
     if all(table.items() <= merged.items() for table in tables):
         return [_listed(merged)] * (0 < len(merged) <= _MAX_PAIRS)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import itertools
+import threading
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 import highspy
 from flint import fmpq, fmpq_mat
@@ -15,12 +15,19 @@ from theorems.kernel.normal import Monomial
 from theorems.kernel.signs import Known, combined
 from theorems.support.work import spend
 
-_OPTIONS: dict[str, Any] = {
-    "output_flag": False,
-    "solver": "simplex",
-    "presolve": "off",
-    "simplex_iteration_limit": 5000,
-}
+
+class _Solver(threading.local):
+    """One for each thread, since making one takes as long as solving. A new model resets it."""
+
+    def __init__(self) -> None:
+        self.highs = highspy.Highs()
+        self.highs.setOptionValue("output_flag", False)
+        self.highs.setOptionValue("solver", "simplex")
+        self.highs.setOptionValue("presolve", "off")
+        self.highs.setOptionValue("simplex_iteration_limit", 5000)
+
+
+_solver = _Solver()
 
 
 def absurd_combination(facts: Sequence[Known]) -> Known | None:
@@ -79,9 +86,7 @@ def _proposed_support(facts: Sequence[Known]) -> list[Known]:
     lp.a_matrix_.start_ = list(itertools.accumulate(map(len, rows), initial=0))
     lp.a_matrix_.index_ = [column for row in rows for column in row]
     lp.a_matrix_.value_ = values + [1.0] * len(rows[-1])
-    solver = highspy.Highs()
-    for option, value in _OPTIONS.items():
-        solver.setOptionValue(option, value)
+    solver = _solver.highs
     solver.passModel(lp)
     solver.run()
     spend(2000 + len(values) * (2 + solver.getInfo().simplex_iteration_count // 100))

@@ -39,7 +39,7 @@ def _libraries(modules: int) -> Any:
 def _collecting_seldom() -> Iterator[None]:
     """Terms and polynomials are many and form few cycles, so Python's usual pace is wasted on them."""
     usual = gc.get_threshold()
-    gc.set_threshold(max(usual[0], 10_000) * bool(usual[0]), 20, 50)
+    gc.set_threshold(max(usual[0], 50_000) * bool(usual[0]), 20, 50)
     try:
         yield
     finally:

@@ -164,6 +164,7 @@ claim.simulate(
     subjects,
     resolution=0.02,
     replicates=256,
+    chunk=1024,
 )
 
 claim.counterexample(twice, "No row has a copy.", four_rows, x=(0, 1, 2, 3), coins=(0, 1, 2, 3))

@@ -198,9 +198,11 @@ leak.conclude(E(signed) < Fraction(3, 10), E(absolute) < Fraction(3, 10))
 
 
 def screened_first(rng: np.random.Generator, size: int) -> th.World:
-    X, labels = rng.standard_normal((size, 50, 5000)), rng.integers(0, 2, (size, 50))
-    kept = [impl.screen_features(X, labels, 100, signed=sign).select(X) for sign in (True, False)]
-    signed, absolute = error(NEAREST, np.stack(kept), labels)
+    labels, kept = rng.integers(0, 2, (size, 50)), []
+    for own in labels:  # One table at a time stays in the processor's cache.
+        X = rng.standard_normal((50, 5000))
+        kept.append([impl.screen_features(X, own, 100, signed=s).select(X) for s in (True, False)])
+    signed, absolute = error(NEAREST, np.swapaxes(kept, 0, 1), labels)
     return th.World(signed=signed, absolute=absolute)
 
 

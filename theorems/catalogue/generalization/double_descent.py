@@ -151,8 +151,12 @@ claim.example(
     σ²/(3 − 1 − 1). The values below check the case without noise, with β = 2.""",
     lambda: gaussian_column(slope=2, variance=0).replace(beta_hat=[2]),
 )
-few = claim.simulate("24 points and 3 features.", gaussian_inputs(24, 3), resolution=0.02)
-many = claim.simulate("3 points and 18 features.", gaussian_inputs(3, 18), resolution=0.06)
+few = claim.simulate(
+    "24 points and 3 features.", gaussian_inputs(24, 3), resolution=0.02, chunk=512
+)
+many = claim.simulate(
+    "3 points and 18 features.", gaussian_inputs(3, 18), resolution=0.06, chunk=512
+)
 claim.counterexample(
     gaussian,
     "Three inputs of ±1 have the right mean and variance, but give 1/3 in place of 1.",

@@ -5,6 +5,7 @@ early, has λ on another scale or reports too small a gap misses the assumption 
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,6 +116,12 @@ def rivals(X: np.ndarray, coef: np.ndarray) -> list[np.ndarray]:
     return [coef[..., None, :] + moves, coef[..., None, :] * factors]
 
 
+@lru_cache(maxsize=32)
+def on_every_subset(X: Any, y: Any) -> np.ndarray:
+    """Each penalty meets the same designs."""
+    return impl.least_squares(X * impl.Finite([0, 1]).iid(6).values[:, None], y)
+
+
 def table(X: Any, y: Any, penalty: pen.Penalty, fits: Sequence[impl.Fit | Point]) -> dict[str, Any]:
     """The errors and penalties of the fits, and then of their rivals at their best intercepts."""
     members = [fit.coef[..., None, :] for fit in fits]
@@ -125,8 +132,7 @@ def table(X: Any, y: Any, penalty: pen.Penalty, fits: Sequence[impl.Fit | Point]
         )
         members += [fit.coef + slope * np.eye(14) for fit, slope in zip(fits, slopes, strict=True)]
     if X.ndim == 2 and X.shape[1] == 6:  # Rivals from far away expose a merely local minimum.
-        kept = impl.Finite([0, 1]).iid(6).values
-        members.append(impl.least_squares((X - X.mean(axis=0)) * kept[:, None], y - y.mean()))
+        members.append(on_every_subset(tuple(map(tuple, X - X.mean(axis=0))), tuple(y - y.mean())))
     coefs = np.concatenate(members, axis=-2)
     residuals = y[..., None, :] - coefs @ X.mT
     intercepts = residuals.mean(axis=-1)
