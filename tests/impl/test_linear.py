@@ -55,6 +55,23 @@ def test_minimum_norm_in_the_columns_own_units(n, p, rank):
     )
 
 
+@pytest.mark.parametrize("unit", [1e-200, 1e-160, 1e-155, 1, 1e153, 1e200])
+@pytest.mark.parametrize("gap", [1, 1e-2, 1e-3, 1e-5])
+def test_a_wide_design_keeps_its_digits_in_any_unit(gap, unit):
+    X, y = rng.normal(size=(3, 7)), rng.normal(size=3)
+    X[2] = X[0] + gap * X[2]
+    A, b = (sympy.Matrix(np.vectorize(Fraction)(array)) for array in (X, y))
+    shortest = np.array(A.T * (A * A.T).LUsolve(b), dtype=float).ravel()
+    found = impl.least_squares(X * unit, y) * unit
+    np.testing.assert_allclose(found, shortest, rtol=0, atol=1e-9 * np.abs(shortest).max())
+
+
+def test_a_row_of_rounding_errors_adds_nothing_to_the_rank():
+    np.testing.assert_allclose(
+        impl.least_squares([[1, 1, 1], [1e-20, -1e-20, 0]], [3, 1]), [1, 1, 1], rtol=1e-12
+    )
+
+
 def test_a_batch_may_mix_ranks_and_broadcast():
     X, y = rng.normal(size=(3, 1, 5, 2)), rng.normal(size=(4, 5))
     X[1, 0, :, 1], X[2] = 3 * X[1, 0, :, 0], 0

@@ -26,6 +26,14 @@ def test_the_default_ignores_the_sign():
     )
 
 
+@pytest.mark.parametrize("keep", range(1, 10))
+def test_a_tie_at_the_cut_goes_to_the_earlier_column(keep):
+    kept = screen_features(X[..., [0, 1, 0, 2, 1, 1, 2, 0, 2]].round(), Y.round(), keep)
+    for columns, scores in zip(kept.columns, np.abs(kept.correlations), strict=True):
+        assert len(set(scores)) < 9
+        assert columns.tolist() == sorted(range(9), key=lambda j: -scores[j])[:keep]
+
+
 def test_constants_have_correlation_zero_and_ties_keep_their_order():
     kept = screen_features(np.full((7, 40), 0.1), range(7), 40)
     assert not kept.correlations.any()
