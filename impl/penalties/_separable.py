@@ -144,7 +144,7 @@ class Bridge(Coordinatewise):
             slope = np.exp(t - excess) + (gamma - 1) * np.exp(other - excess)
             move = np.maximum(excess / slope, 0)
             t -= move
-            if not np.any(move > 1e-14 * (1 - t)):
+            if not np.any(move > 1e-9 * (1 - t)):  # What is left is about the square of that.
                 break
         result = np.zeros_like(v)
         result[kept] = v[kept] * np.exp(t)

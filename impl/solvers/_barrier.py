@@ -17,6 +17,7 @@ from impl.solvers._conic import Answer, Conic
 from impl.solvers._problem import DENSE_WIDTH, EPS, mean_square
 
 _NEWTON_STEPS = 40
+_SMALL = 32
 
 
 def applies(problem: Conic) -> bool:
@@ -105,6 +106,10 @@ def _rounded(g: Penalty, z: Array, c: float, mu: float, hessian: bool) -> tuple[
         if not hessian:
             return value, gradient, None
         entries = gradient / np.repeat(np.sqrt(s), g._sizes)
+        if len(z) <= _SMALL:
+            group = np.repeat(np.arange(len(s)), g._sizes)
+            bend = np.diag(ratio[group]) - np.outer(entries, entries) * (group[:, None] == group)
+            return value, gradient, bend
         radial = sparse.csr_array((entries, np.arange(len(z)), np.append(0, np.cumsum(g._sizes))))
         return value, gradient, sparse.diags_array(np.repeat(ratio, g._sizes)) - radial.T @ radial
     if elastic := getattr(g, "_elastic", None):

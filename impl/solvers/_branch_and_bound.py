@@ -20,31 +20,49 @@ _MAX_BOXES, _MAX_LEVELS, _BLOCK = 400_000, 600, 4096
 
 
 def branch_and_bound(
-    X: Array, y: Array, cost: Callable[[Array], Array], start: Array, target: float
-) -> tuple[Array, float]:
-    """The best point found for mean((y - X @ b)²) + Σ cost(b), and a bound below the minimum."""
-    boxes = _Boxes(X, y, cost)
-    best, upper, lower = start, mean_square(y - X @ start) + cost(start).sum(), np.inf
-    ends = boxes.reach * (boxes.size + np.sqrt(upper))
-    # The first axis holds the low ends, the high ends, and a point in between.
-    waiting, seen = np.stack([-ends, ends, np.clip(start, -ends, ends)])[..., None], 0
+    X: Array, y: Array, cost: Callable[[Array], Array], lams: Array, start: Array, target: float
+) -> list[tuple[Array, float]]:
+    """For each lam, the best b found for mean((y - X @ b)²) + lam * Σ cost(b), and a lower bound.
+
+    The searches go in step, since a few boxes take as long to relax as a hundred.
+    """
+    boxes, error, paid = _Boxes(X, y, cost), mean_square(y - X @ start), cost(start).sum()
+    searches = [_Search(boxes, lam, start, error + lam * paid, target) for lam in lams.tolist()]
     for _ in range(_MAX_LEVELS):
-        nodes, waiting = waiting[..., :_BLOCK].copy(), waiting[..., _BLOCK:]
-        nodes[2], values, bounds, shortfall = boxes.relax(nodes[:2], nodes[2])
-        if values.min() < upper:
-            best, upper = nodes[2, :, values.argmin()], values.min()
-        alive = ~(bounds >= upper - target / 2)
-        lower = min(lower, bounds[~alive].min(initial=np.inf))
+        if not (running := [s for s in searches if s.waiting.size and s.seen <= _MAX_BOXES]):
+            break
+        blocks = [search.waiting[..., :_BLOCK] for search in running]
+        nodes, counts = np.concatenate(blocks, axis=2), [block.shape[2] for block in blocks]
+        weights = np.repeat([search.lam for search in running], counts)
+        nodes[2], *found = boxes.relax(nodes[:2], nodes[2], weights)
+        for search, count, end in zip(running, counts, itertools.accumulate(counts), strict=True):
+            search.branch(*(array[..., end - count : end] for array in (nodes, *found)))
+    return [(s.best, 0.0 if s.waiting.size else s.lower) for s in searches]
+
+
+class _Search:
+    def __init__(
+        self, boxes: _Boxes, lam: float, start: Array, upper: float, target: float
+    ) -> None:
+        self.lam, self.target, self.seen = lam, target, 0
+        self.best, self.upper, self.lower = start, upper, np.inf
+        ends = boxes.reach * (boxes.size + np.sqrt(upper))
+        # The first axis holds the low ends, the high ends, and a point in between.
+        self.waiting = np.stack([-ends, ends, np.clip(start, -ends, ends)])[..., None]
+
+    def branch(self, nodes: Array, values: Array, bounds: Array, shortfall: Array) -> None:
+        """Drop or split the boxes at the head of the queue, which have been relaxed."""
+        if values.min() < self.upper:
+            self.best, self.upper = nodes[2, :, values.argmin()].copy(), values.min()
+        alive = ~(bounds >= self.upper - self.target / 2)
+        self.lower = min(self.lower, bounds[~alive].min(initial=np.inf))
         # Where the chords are not to blame for a weak bound, the box only needs more descent.
         split = alive & (2 * shortfall.sum(axis=0) >= values - bounds)
         below, above = nodes[..., split], nodes[..., split]
         side, each = shortfall[:, split].argmax(axis=0), np.arange(split.sum())
         below[1, side, each] = above[0, side, each] = below[2, side, each]
-        waiting = np.concatenate([waiting, nodes[..., alive & ~split], below, above], axis=2)
-        seen += len(alive)
-        if not waiting.size or seen > _MAX_BOXES:
-            break
-    return best, 0.0 if waiting.size else lower
+        queue = self.waiting[..., len(alive) :], nodes[..., alive & ~split], below, above
+        self.waiting, self.seen = np.concatenate(queue, axis=2), self.seen + len(alive)
 
 
 class _Boxes:
@@ -55,10 +73,10 @@ class _Boxes:
         self.sizes, self.size = column_sizes(X), np.sqrt(mean_square(y))
         self.reach, self.has_full_rank = _reach(self.X, self.sizes, max(X.shape) * ROUNDING)
 
-    def relax(self, box: Array, start: Array) -> tuple[Array, Array, Array, Array]:
+    def relax(self, box: Array, start: Array, lams: Array) -> tuple[Array, Array, Array, Array]:
         """For each box: a point, its objective, a lower bound, and each chord's shortfall."""
         corners = np.stack([box[0], box[1], np.clip(0, *box)])
-        heights, kink = self.cost(corners), corners[2]
+        heights, kink = lams * self.cost(corners), corners[2]
         widths = corners[:2] - kink
         slopes = (heights[:2] - heights[2]) / np.where(widths, widths, 1)
         slopes = np.where(widths, slopes, slopes[::-1])
@@ -66,7 +84,7 @@ class _Boxes:
         residual = self.y - self.X @ coef
         error, pull = np.sum(residual**2, axis=0), 2 * self.X.T @ residual
         left = np.where(coef > kink, slopes[1], slopes[0])
-        chord, paid = heights[2] + left * (coef - kink), self.cost(coef)
+        chord, paid = heights[2] + left * (coef - kink), lams * self.cost(coef)
         # The error lies above its tangent plane, and a concave function is least at a corner.
         steps, noise = corners - coef, ROUNDING * self.size * self.sizes[:, None]
         least = np.min(heights - pull * steps - noise * np.abs(steps), axis=0).sum(axis=0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 import numpy as np
 
@@ -18,14 +19,21 @@ def solve_convex(
 ) -> Iterator[Answer]:
     quick = Conic(X, y, penalty, direct=True)
     admm, target = Admm(quick), tolerance * quick.scale
-    has_fallback = _barrier.applies(quick)
+    has_fallback, careful = _barrier.applies(quick), cache(partial(Conic, X, y, penalty, False))
+    methods = [partial(admm.run, target=target, is_trial=has_fallback)]
+
+    def interior(lam: float, orthogonal: bool) -> Answer:
+        return _barrier.barrier(careful(), lam, target, orthogonal)
+
+    if has_fallback:
+        methods += [partial(interior, orthogonal=o) for o in (False, True)[: 1 + quick.is_dense]]
     for lam in lams.tolist():
         # A diverging trial may overflow. It then fails its certificate.
         with np.errstate(all="ignore"):
-            answer = admm.run(lam, target, is_trial=has_fallback)
-            for orthogonal in [False, True] if quick.is_dense else [False]:
-                if has_fallback and not answer.gap <= target:
-                    problem = Conic(X, y, penalty, direct=False)
-                    careful = _barrier.barrier(problem, lam, target, orthogonal)
-                    answer = answer if answer.gap < careful.gap else careful
+            answer = methods[0](lam)
+            for method in methods[1:]:
+                if not answer.gap <= target:
+                    answer = min(method(lam), answer, key=lambda a: np.fmin(a.gap, np.inf))
+                    if answer.gap <= target:  # The next weight is smaller, and so no easier.
+                        methods.insert(0, methods.pop(methods.index(method)))
         yield answer

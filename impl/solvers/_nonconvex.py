@@ -15,6 +15,7 @@ from impl.solvers._problem import ROUNDING, Solution, column_sizes, mean_square
 from impl.solvers.subsets import best_of_each_size, refit
 
 _MAX_SWEEPS = 2000
+_WEIGHTS_AT_ONCE = 4
 
 
 def solve_l0(X: Array, y: Array, l0: Array, l2: Array) -> Solution:
@@ -45,14 +46,20 @@ def solve_nonconvex(
     concave = WeightedSum([(l1, L1()), *others])
     is_concave = all(isinstance(g, L0 | SCAD | Bridge) and not g.is_convex for _, g in others)
     coef, target = np.zeros(X.shape[1]), tolerance * float(mean_square(y))
-    for lam in lams.tolist():
+    # A ridge term gives each weight data of its own.
+    together = 1 if l2 else _WEIGHTS_AT_ONCE
+    searched: list[tuple[Array, float]] = []
+
+    def cost(b: Array) -> Array:
+        return concave._value(b.reshape(-1, 1)).reshape(b.shape)
+
+    for k, lam in enumerate(lams.tolist()):
         local, lower = _Local(X, y, penalty, lam, tolerance, is_concave), -np.inf
         if is_concave and len(coef) <= MAX_FEATURES:
-
-            def cost(b: Array, lam: float = lam) -> Array:
-                return lam * concave._value(b.reshape(-1, 1)).reshape(b.shape)
-
-            coef, lower = branch_and_bound(*_with_ridge(X, y, lam * l2), cost, coef, target)
+            if not searched:
+                data, weights = _with_ridge(X, y, lam * l2), lams[k : k + together]
+                searched = branch_and_bound(*data, cost, weights, coef, target)
+            coef, lower = searched.pop(0)
             coef = local.polish(coef)
         stationary = local.objective(coef) - lower <= target
         if not stationary:
