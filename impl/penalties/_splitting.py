@@ -79,12 +79,15 @@ def _solve(
     gaps, earlier = np.full((2, m), np.inf)
     for done in range(0, MAX_ITERATIONS, ROUND):
         start, dual, state = x, u, x + rate * u
+        terms = [(g._prox, at, rate * step * weight) for weight, g, at in form.terms]
         for _ in range(ROUND):
-            w = _simple_prox(form, f, v, state, rate, step)
-            u = (state - w) / rate
-            z = form.fit(2 * w - state)
+            parts = [shrink(state[:, at], length) for shrink, at, length in terms]
+            w = np.concatenate([f.prox(v, state[:, :p], rate), *parts], axis=1)
+            pulled = state - w
+            z = form.fit(w - pulled)
             x = form.apply(z)
             state += 1.6 * (x - w)
+        u = pulled / rate
         bounds = _bounds(form, f, v, step, z, u, w == 0)
         settled = is_settled(bounds, AIM if done < PATIENCE else PROMISE)
         gaps[left] = np.fmin(gaps[left], bounds.upper - bounds.lower)
@@ -114,13 +117,6 @@ def _rebalance(primal: Array, dual: Array, state: Array, done: int) -> Array:
     noise = 1e-11 * _norm(state) + np.finfo(float).tiny  # Rounding must not steer the rate.
     ratio = np.log(_norm(primal) + noise) - np.log(_norm(dual) + noise)
     return np.exp(np.clip(ratio / 2, -1, 1) / (1 + done / PATIENCE) ** 2)[:, None]
-
-
-def _simple_prox(
-    form: Lifted, f: Target, v: Array, state: Array, rate: Array, step: Array
-) -> Array:
-    terms = (g._prox(state[:, at], rate * step * w) for w, g, at in form.terms)
-    return np.concatenate([f.prox(v, state[:, : form.p], rate), *terms], axis=1)
 
 
 def _bounds(

@@ -45,19 +45,25 @@ def absurd_combination(facts: Sequence[Known]) -> Known | None:
 
 def _usable(facts: Sequence[Known]) -> list[Known]:
     """Drop each fact with a term that no other fact could cancel."""
-    facts = list(facts)
+    signed = [(fact, *_signs(fact)) for fact in facts]
     while True:
-        spend(sum([len(fact.poly.terms) for fact in facts]) // 2)
-        free = Counter([m for fact in facts if fact.relation == "=" for m in fact.poly.terms])
-        signed = [
-            pair for fact in facts if fact.relation != "=" for pair in fact.poly.terms.items()
-        ]
-        positive = {monomial for monomial, weight in signed if weight.numerator > 0}
-        negative = {monomial for monomial, weight in signed if weight.numerator < 0}
+        spend(sum([len(fact.poly.terms) for fact, _, _ in signed]) // 2)
+        free = Counter(
+            [m for fact, _, _ in signed if fact.relation == "=" for m in fact.poly.terms]
+        )
+        positive = set[Monomial]().union(*[added for _, added, _ in signed])
+        negative = set[Monomial]().union(*[subtracted for _, _, subtracted in signed])
         alone = {monomial for monomial, count in free.items() if count == 1}
         if not (stuck := (positive ^ negative).difference(free) | (alone - positive - negative)):
-            return facts
-        facts = [fact for fact in facts if stuck.isdisjoint(fact.poly.terms)]
+            return [fact for fact, _, _ in signed]
+        signed = [each for each in signed if stuck.isdisjoint(each[0].poly.terms)]
+
+
+def _signs(fact: Known) -> tuple[set[Monomial], set[Monomial]]:
+    """The terms that an inequality adds, and those that it subtracts."""
+    terms = {} if fact.relation == "=" else fact.poly.terms
+    positive = {monomial for monomial, weight in terms.items() if weight.numerator > 0}
+    return positive, terms.keys() - positive
 
 
 def _rows(facts: Sequence[Known]) -> list[dict[int, Fraction | int]]:
