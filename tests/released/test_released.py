@@ -1,7 +1,9 @@
-"""What was released keeps working. Add to interface.txt; never remove from it."""
+"""What was released keeps working. interface.txt has a paragraph for each release: only add to it."""
 
+import importlib
 import inspect
 import json
+import pkgutil
 import shutil
 from pathlib import Path
 
@@ -11,7 +13,7 @@ import typer
 
 import impl
 import theorems
-from theorems import catalogue, cli
+from theorems import catalogue, cli, theory
 from theorems.claims.builder import Remark, frozen
 from theorems.claims.proofs import Proof
 from theorems.conformance.procedure import ProcedureResult
@@ -45,7 +47,9 @@ def described(name, value):
 
 
 def names():
-    for module in (theorems, theorems.strategies, impl, impl.penalties):
+    topics = (found.name for found in pkgutil.iter_modules(theory.__path__, "theorems.theory."))
+    vocabulary = map(importlib.import_module, topics)
+    for module in (theorems, theorems.strategies, impl, impl.penalties, *vocabulary):
         for name in module.__all__:
             # What a formula is made of is private.
             value = None if name in ("Term", "Formula") else getattr(module, name)
@@ -99,7 +103,7 @@ def parts_without(claim):
 
 
 def test_nothing_released_is_gone():
-    released = (HERE / "interface.txt").read_text("utf-8").splitlines()
+    released = filter(None, (HERE / "interface.txt").read_text("utf-8").splitlines())
     assert sorted(set(released) - {*names(), *results(), *commands(), *claims()}) == []
 
 
