@@ -45,7 +45,7 @@ class Admm:
             move = problem.A @ self.w - z
             size = float(move.dot(move))
             error = self.rate * (size * (float(z.dot(z)) + size)) ** 0.5
-            is_review = not step % (10 * _ROUND)
+            is_review = not step % (10 * _ROUND) or step == iterations
             if error <= trigger or is_review:
                 u = self.rate * (scaled + move)
                 lower = problem.lower_bound(self.w, u, lam, self.solve, lambda v: self.rate * v)

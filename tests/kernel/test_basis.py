@@ -140,6 +140,11 @@ def test_a_lemma_rests_on_what_showed_its_assumptions(stated):
         (Eq(E(given + Z), E(Y + Z)), [E(Z, given=X) > 0], set()),
         (E(Z, given=Y) + 1 > E(Z, given=Y), [given > 0], set()),
         (Eq(E(E(Y, given=(X, Z)), given=X), given), [], {Y}),
+        (
+            a + 1 > a,
+            [E(th.Cov(X, X, given=Z), given=X) > 0],
+            {X, X**2, E(X**2, given=Z), E(X, given=Z) ** 2},
+        ),
     ],
 )
 def test_which_means_the_main_rule_takes_for_true_ones(goal, facts, averaged):

@@ -1,5 +1,7 @@
 """What a lemma asks for, gives and supposes, in the symbols of the claim that uses it."""
 
+import itertools
+
 import pytest
 
 import theorems as th
@@ -95,6 +97,16 @@ def test_definitions_are_written_out_or_asked_for():
     ]:
         asked, given, _ = restate(statement, {"X": Y, **values}, local)
         assert ([need for _, need in asked], given) == (needs, 2 * mean > 0)
+
+
+@pytest.mark.parametrize("named", list(itertools.product([False, True], repeat=3)))
+def test_each_definition_is_kept_whatever_becomes_of_the_others(named):
+    parts = [defined(f"d{k}", (k + 2) * X) for k in range(3)]
+    statement = lemma(th.Max(*(part.symbol for part in parts)) > 0, definitions=tuple(parts))
+    values = {f"d{k}": th.Real(f"e{k}") for k in range(3) if named[k]}
+    asked, given, _ = restate(statement, {"X": Y, **values}, {})
+    assert {need for _, need in asked} == {Eq(e, (int(d[1]) + 2) * Y) for d, e in values.items()}
+    assert given == (th.Max(*(values.get(f"d{k}", (k + 2) * Y) for k in range(3))) > 0)
 
 
 def test_what_a_lemma_supposes_is_restated_too():

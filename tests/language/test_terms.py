@@ -71,6 +71,8 @@ def test_evident_signs(term, sign):
         (Fraction(1, 2), 3, False),
         (th.Cases((i, a > 0), otherwise=j), n, True),
         (th.Cases((i, a > 0), otherwise=k), n, False),
+        (th.Cases((k, a > 0), otherwise=i), n, False),
+        (th.Cases((i, a > 0), (a, a < 0), otherwise=j), n, False),
         (th.Indicator(a > 0), 2, True),
         (th.Indicator(a > 0), 1, False),
         (th.Indicator(a > 0), n, False),

@@ -98,6 +98,7 @@ def test_a_habit_works(habit, meant):
         (lambda: sum(y), r"Sum\(x\[i\], i\)"),
         (lambda: np.mean(Y), r"E\(Y\)"),
         (lambda: np.var(y), "Var"),
+        (lambda: np.add.outer(y, y), "add.outer takes no term"),
         (lambda: math.exp(x), "Use Exp"),
         (lambda: x > 0 & c > 0, "bind before"),
         (lambda: (x > 0) * 2, "Indicator"),
