@@ -96,6 +96,11 @@ def interval(alpha: float, k: int, side: int) -> th.World:
     return th.World(law.probabilities, n=4, k=k, V=abs(law.values), q=q)
 
 
+def many_scores(rng: np.random.Generator, size: int) -> th.World:
+    V = rng.exponential(size=(size, 600))
+    return th.World(n=599, k=480, V=V, q=conformal_threshold(V[:, :-1], 480))
+
+
 ORDERS = impl.Finite([[1, 2, 3], [1, 3, 2], [2, 1, 3], [2, 3, 1], [3, 1, 2], [3, 2, 1]])
 claim.example("The scores 1, 2, 3 in a random order, with k = 2.", calibrated, law=ORDERS, k=2)
 claim.exact(
@@ -111,6 +116,9 @@ claim.search(
     lambda law, k: calibrated(law.iid(4), k),
     law=th.strategies.distributions(3),
     k=st.integers(1, 3),
+)
+claim.simulate(
+    "600 exponential scores, with k = 480.", many_scores, resolution=0.1, bounds=(-1, 1), chunk=256
 )
 claim.counterexample(
     exchangeable, "The scores drift upwards: 1, 2, 3.", calibrated, law=impl.Finite([[1, 2, 3]])

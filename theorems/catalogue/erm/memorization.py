@@ -91,7 +91,7 @@ def remembering(
     change: Callable[..., Any] = lambda answer: answer,
 ) -> th.World:
     """The table that is learnt on each outcome; `change` tampers with its answers."""
-    x = np.broadcast_to(x, y.shape)
+    rows, x = np.stack([x, np.ones(np.shape(x))], axis=-1), np.broadcast_to(x, y.shape)
 
     def table(u: np.ndarray) -> np.ndarray:
         return change(impl.lookup_table(x[..., None], y, u[..., None, None])[..., 0])
@@ -99,7 +99,7 @@ def remembering(
     return th.World(
         probability,
         **{"n": y.shape[1], "X": x, "Y": y, "X_new": x_new, "Y_new": y_new, "f_hat": table},
-        R_hat=impl.empirical_risk(y, table(x.T).T, impl.zero_one_loss),
+        R_hat=impl.empirical_risk(y, change(impl.lookup_table(rows, y, rows)), impl.zero_one_loss),
     )
 
 

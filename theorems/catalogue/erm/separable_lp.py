@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from theorems import And, Eq, Exp, ForAll, Implies, Indicator, Inf, Log
+from theorems.catalogue._shared.batches import batched
 from theorems.theory.convexity import convex, is_share
 
 ORDER = 20
@@ -213,7 +214,7 @@ proof.qed(
 
 
 def tested(y: ArrayLike) -> th.World:
-    return solved(y).replace(separable=impl.separate(CORNERS, y).separable)
+    return solved(y).replace(separable=batched(impl.separate, CORNERS, y).separable)
 
 
 @cache

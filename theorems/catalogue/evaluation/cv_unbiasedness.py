@@ -8,6 +8,7 @@ from sympy import stats
 import impl
 import theorems as th
 from theorems import E, Eq, ForAll
+from theorems.catalogue._shared.batches import batched
 from theorems.catalogue._shared.plots import mean_dots
 from theorems.catalogue._shared.validated import COIN, validation
 from theorems.theory.samples import Loss, Sample
@@ -111,7 +112,7 @@ def five_folds(rng: np.random.Generator, size: int) -> th.World:
         K=5,
         fold=impl.kfold(50, 5),
         CV=impl.cross_validate(impl.LinearLearner(), X, y, 5).error,
-        risk=LINEAR.risk(impl.least_squares(X[:, :40], y[:, :40])),
+        risk=batched(LINEAR.risk, impl.least_squares(X[:, :40], y[:, :40])),
     )
 
 

@@ -133,6 +133,10 @@ claim.exact(
     y=[3, 0, 1, 7, 2],
     alpha=3,
 )
+claim.exact(
+    "The leverages of ridge are the diagonal of its hat matrix.",
+    lambda: refits(**far_point, alpha=2).replace(h=np.diag(impl.hat_matrix(far_point["X"], 1 / 2))),
+)
 claim.search(
     "Ridge on up to four points, with up to four features of any rank.",
     lambda problem, alpha: shortcut(*problem, alpha),

@@ -172,6 +172,13 @@ def fitted(penalty: pen.Penalty, problems: Callable[[], Problems] = designs) -> 
     return equally_likely(minimisers(penalty, problems())).within(1e-9)
 
 
+def assert_exact_ties(penalty: pen.Penalty) -> None:
+    X, y = designs()[0]
+    for coef in (penalty.prox(X[0], 0.3), path(X, y, penalty, [1], 1e-11)[0].coef):
+        sizes = np.abs([*coef, *np.diff(coef)])
+        assert 0 < np.sum(sizes == 0) == np.sum(sizes < 1e-6) < 11, "The ties are not exact."
+
+
 def with_exact_zeros() -> th.World:
     """Groups of one give the lasso by the general methods. The checker would forgive a tiny value."""
     penalty = 0.5 * (pen.L1() + pen.Group([[j] for j in range(6)]))
@@ -179,6 +186,7 @@ def with_exact_zeros() -> th.World:
     fits, lassos = (path(X, y, each, PATH[:2], 1e-11) for each in (penalty, pen.L1()))
     for fit, lasso in zip(fits, lassos, strict=True):
         assert np.array_equal(fit.coef == 0, lasso.coef == 0), "The zeros are not exact."
+    assert_exact_ties(CHAIN + 0.5 * pen.L1())
     return equally_likely(outcomes([table(X, y, penalty, fits)], PATH)).within(1e-9)
 
 

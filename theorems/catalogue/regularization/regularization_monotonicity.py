@@ -174,6 +174,10 @@ claim.exact(
 )
 claim.exact("The lasso as groups of one, with the same exact zeros.", solved.with_exact_zeros)
 claim.exact("Ridge on 4,700 points.", partial(fitted, pen.Ridge(), partial(solved.wide, 4700, 14)))
+claim.exact(
+    "On orthonormal columns, the proximal map of L0 convolved with ridge gives the fit.",
+    partial(solved.by_prox, pen.InfConvolution(pen.L0(), 2 * pen.Ridge())),
+)
 for name in ("L1", "elastic net", "L0"):
     claim.simulate(
         f"The penalty {name} on 12 points with six inputs, checked on every draw.",

@@ -56,6 +56,11 @@ def shrunk(v: ArrayLike, s: float, point: ArrayLike | None = None) -> th.World:
 three = {"v": [3, 1 / 2, -2], "s": 1}
 claim.example("The point (3, 1/2, −2) at step 1.", shrunk, **three)
 claim.search("Points of up to four coordinates, at any step.", shrunk, v=POINTS, s=fractions(0, 3))
+claim.exact(
+    "The absolute value as a user's own penalty, whose proximal map has to be searched for.",
+    lambda v: shrunk(v, 1, penalties.Separable(abs, convex=True).prox(v, 1)),
+    v=[7 / 3, 1 / 7, -10 / 9, 40 / 11],
+)
 claim.counterexample(
     step, "At step −1, the point 0 is pushed out to 1 or −1.", shrunk, v=[0], s=-1, point=[1]
 )

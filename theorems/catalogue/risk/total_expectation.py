@@ -67,7 +67,9 @@ def scored(counts: Any, predictor: Any, *draws: Any) -> th.World:
     """g is a predictor's squared loss."""
     law, f = joint(counts), np.array(predictor[: len(counts)])
     given, g = impl.Conditional(law), impl.squared_loss(law.labels, f[:, None])
-    return pairs(law, *draws).replace(g=g, p=given.marginal, c=given.risk(f, impl.squared_loss))
+    return pairs(law, *draws).replace(
+        g=g, p=given.marginal, c=given.risk([[f]], impl.squared_loss)[0, 0]
+    )
 
 
 uneven = partial(scored, counts=[[1, 1], [1, 5], [0, 0]], predictor=[0, 1, 2])
