@@ -16,6 +16,7 @@ i, u, f = th.Index("i", n), th.Variable("u"), th.Variable("f", over=F)
 a, X, Y, Z, J = th.Real("a", fixed=True), *map(th.Real, "XYZ"), th.Real("J", below=n)
 S, T, big = th.Vector("S", n), th.Vector("T", p + 1), th.Real("big", extended=True)
 g, h, pair = th.Function("g", fixed=True), th.Function("h"), together((Y, Z))
+pick = th.Function("pick", below=n)
 LOCAL = {symbol.name: symbol for symbol in (n, p, F, a, X, Y, Z, J, S, g, h)}
 
 
@@ -43,6 +44,8 @@ def defined(name, body, of=()):
         (h(S) > 0, {"n": p + 1, "S": T, "h": lambda s: s[p]}, [], T[p] > 0),
         (th.In(a, F), {"F": G}, [], th.In(a, G)),
         (SameLaw(X, a), {"X": pair, "a": together((a, a))}, [], SameLaw(pair, (a, a))),
+        (SameLaw((X, a), (Y, a)), {"X": Z}, [], SameLaw((Z, a), (Y, a))),
+        (pick(X) > 0, {"n": p, "pick": lambda s: p - 1}, [], p - 1 > 0),
         (th.Independent((X, a), S), {"X": pair}, [], th.Independent((Y, Z, a), S)),
     ],
 )
@@ -69,6 +72,8 @@ MEAN, MEMBER, alias = defined("mean", E(X)), defined("member", f, of=f), defined
         (lemma(h(X) > 0), {"h": lambda s: s + big}, "may be infinite"),
         (lemma(J > 0), {"J": n}, "not an index below n"),
         (lemma(J > 0), {"n": p}, "not an index below p"),
+        (lemma(pick(X) + n > 0), {"n": p, "pick": pick}, "not an index below p"),
+        (lemma(SameLaw((X, Y), (Y, X))), {"X": pair, "Y": pair}, "compares a tuple"),
         (lemma(X > 0), {"z": a, "y": a}, r"no symbol y\. Its symbols are: X\."),
         (lemma(SameLaw((h(a), a), (Y, a))), {"h": lambda s: pair}, "compares a tuple"),
         (lemma(a > 0, SameLaw((Y, a), (X, a))), {"X": pair}, "compares a tuple"),

@@ -132,7 +132,7 @@ def _check_fits(symbol: Symbol, value: Term | Lambda) -> None:
     body = value.body if isinstance(value, Lambda) else value
     role = "function" if isinstance(value, Lambda) else getattr(value, "role", "value")
     fits = body.is_size if symbol.role == "size" else role.replace("size", "value") == symbol.role
-    if not fits or body.shape != symbol.shape or (symbol.role == "size" and role == "function"):
+    if not fits or body.shape != symbol.shape:
         raise StatementError(
             f"'{body}' does not have the kind and shape of the lemma's {symbol.name}."
         )
