@@ -116,11 +116,14 @@ def contains(now, then):
     return now == then
 
 
-def test_a_run_of_format_1_opens_whole(cli):
-    path = HERE / "run-format-1.json"
+@pytest.mark.parametrize(
+    ("name", "page"), [("run-format-1", "selection-bias"), ("run-format-1-with-numbers", "markov")]
+)
+def test_a_run_of_format_1_opens_whole(cli, name, page):
+    path = HERE / f"{name}.json"
     assert contains(json.loads(saved.encode(saved.load(path))), json.loads(path.read_bytes()))
     assert cli("report", "--from", path)[0] == 0
-    assert "proved" in Path("reports/selection-bias.html").read_text("utf-8")
+    assert "proved" in Path(f"reports/{page}.html").read_text("utf-8")
 
 
 def test_an_audit_of_format_1_opens_whole():
