@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-#: One unit is about one term of a polynomial. This many take some ten seconds.
+#: One unit is about one term of a polynomial.
 MAX_WORK = 8_000_000
 
 _remaining: ContextVar[list[int] | None] = ContextVar("remaining", default=None)
