@@ -150,4 +150,6 @@ def main(arguments=None):
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    import soundness  # A worker can import this module, but not __main__ with its caches.
+
+    sys.exit(soundness.main())
