@@ -1,6 +1,8 @@
 """A share of benchmarks/soundness.py, and proof that it would notice a broken kernel."""
 
 import importlib
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -29,9 +31,9 @@ def test_nothing_false_is_accepted(soundness, place):
     assert counts[list(soundness.FAMILIES)[place], "judged"] >= 15
 
 
-def test_the_command_prints_a_table(soundness, capsys):
-    assert soundness.main(["--attempts", "5"]) == 0
-    assert "| all | 5 |" in capsys.readouterr().out
+def test_the_command_prints_a_table(soundness):
+    command = [sys.executable, soundness.__file__, "--attempts", "5", "--jobs", "2"]
+    assert "| all | 5 |" in subprocess.check_output(command, text=True)
 
 
 def always_sure(self, variables, zero, pivot, sure, match, real=rewriting.Equation.__init__):
