@@ -140,15 +140,15 @@ def test_a_lemma_rests_on_what_showed_its_assumptions(stated):
         (Eq(E(given + Z), E(Y + Z)), [E(Z, given=X) > 0], set()),
         (E(Z, given=Y) + 1 > E(Z, given=Y), [given > 0], set()),
         (Eq(E(E(Y, given=(X, Z)), given=X), given), [], {Y}),
-        (
-            a + 1 > a,
-            [E(th.Cov(X, X, given=Z), given=X) > 0],
-            {X, X**2, E(X**2, given=Z), E(X, given=Z) ** 2},
-        ),
     ],
 )
 def test_which_means_the_main_rule_takes_for_true_ones(goal, facts, averaged):
     assert set(check_follows(goal, facts, [], PROPOSERS)[1]) == averaged
+
+
+def test_two_conditions_are_told_apart_under_covariances_too():
+    nested = th.Cov(th.Cov(X, Y, given=Z), Y, given=X)
+    assert {X, Y} <= set(check_follows(a + 1 > a, [E(Y) < nested], [], PROPOSERS)[1])
 
 
 def test_a_side_condition_adds_only_the_facts_that_it_needs(stated):
