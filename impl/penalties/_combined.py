@@ -98,10 +98,10 @@ class WeightedSum(Penalty):
         if ridge:
             v, step = v / (1 + 2 * step * ridge), step / (1 + 2 * step * ridge)
         v, others = soft_threshold(v, step * l1), rest.terms
-        if not rest.terms:
+        if not others:
             return v
-        if len(rest.terms) == 1:
-            weight, term = rest.terms[0]
+        if len(others) == 1:
+            weight, term = others[0]
             return term._prox(v, step * weight)
         count = sum(w for w, term in others if isinstance(term, L0))
         if count and all(isinstance(term, Coordinatewise) for _, term in others):

@@ -6,6 +6,7 @@ import numpy as np
 import impl
 import theorems as th
 from theorems import E, Eq, ForAll, P, Sum
+from theorems.catalogue._shared.batches import batched
 from theorems.catalogue._shared.joint_laws import joint, pairs, tables
 from theorems.strategies import arrays
 from theorems.theory.bayes import JointLaw
@@ -67,9 +68,8 @@ def scored(counts: Any, predictor: Any, *draws: Any) -> th.World:
     """g is a predictor's squared loss."""
     law, f = joint(counts), np.array(predictor[: len(counts)])
     given, g = impl.Conditional(law), impl.squared_loss(law.labels, f[:, None])
-    return pairs(law, *draws).replace(
-        g=g, p=given.marginal, c=given.risk([[f]], impl.squared_loss)[0, 0]
-    )
+    c = batched(given.risk, f, loss=impl.squared_loss)
+    return pairs(law, *draws).replace(g=g, p=given.marginal, c=c)
 
 
 uneven = partial(scored, counts=[[1, 1], [1, 5], [0, 0]], predictor=[0, 1, 2])
