@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 import numbers
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 Array: TypeAlias = np.ndarray[Any, Any]
+Reader: TypeAlias = Callable[[ArrayLike, str, int], Array]
 
 
 def real_array(value: ArrayLike, name: str, min_ndim: int = 0) -> Array:
@@ -37,18 +39,20 @@ def finite_array(value: ArrayLike, name: str, min_ndim: int = 0) -> Array:
     return array
 
 
-def design(X: ArrayLike, name: str = "X") -> Array:
-    matrix = finite_array(X, name, 2)
+def design(X: ArrayLike, name: str = "X", read: Reader = finite_array) -> Array:
+    matrix = read(X, name, 2)
     if not matrix.shape[-2]:
         raise ValueError(f"{name} has no rows.")
     return matrix
 
 
 def design_and_response(
-    X: ArrayLike, y: ArrayLike, names: tuple[str, str] = ("X", "y")
+    X: ArrayLike, y: ArrayLike, names: tuple[str, str] = ("X", "y"), read: Reader = finite_array
 ) -> tuple[Array, Array]:
-    """X[..., n, p] and y[..., n], whose leading axes broadcast."""
-    matrix, response = design(X, names[0]), finite_array(y, names[1], 1)
+    """X[..., n, p] and y[..., n], whose leading axes broadcast. X is taken in by `read`."""
+    matrix, response = design(X, names[0], read), finite_array(y, names[1], 1)
+    if matrix.shape[:-1] == response.shape:
+        return matrix, response
     shapes = f"{names[0]} has the shape {matrix.shape} and {names[1]} has {response.shape}"
     if matrix.shape[-2] != response.shape[-1]:
         raise ValueError(f"{shapes}: the last axis of {names[1]} must have one value for each row.")
@@ -66,7 +70,7 @@ def number_in(
 ) -> float:
     """A finite number from low to high; `strict` leaves out both ends."""
     value = value.item() if isinstance(value, np.ndarray) and not value.ndim else value
-    is_number = isinstance(value, numbers.Real) and math.isfinite(value)
+    is_number = isinstance(value, (float, int, numbers.Real)) and math.isfinite(value)
     if not is_number or not (low < value < high if strict else low <= value <= high):
         words = ("above", "below") if strict else ("at least", "at most")
         limits = [
@@ -91,6 +95,6 @@ def integer_in(value: Any, name: str, low: int = 1, high: float = math.inf) -> i
 
 def probability_array(value: ArrayLike, name: str) -> Array:
     array = finite_array(value, name, 1)
-    if (array < 0).any() or abs(array.sum() - 1) > 1e-9:
+    if np.count_nonzero(array < 0) or abs(np.add.reduce(array, None) - 1) > 1e-9:
         raise ValueError(f"{name} must be non-negative and add up to 1.")
     return array

@@ -13,15 +13,15 @@ _MIN_DETERMINANT = 1e-3
 _BLOCK_ENTRIES = 1 << 16
 
 
-def solve_gram(gram: Array, moments: Array) -> tuple[Array, Array]:
-    """Solve gram[k] @ coef[k] = moments[k]. Where `safe[k]` is false, coef[k] is meaningless."""
+def solve_gram(gram: Array, moments: Array, shift: float = 0.0) -> tuple[Array, Array]:
+    """Solve (gram[k] + shift * I) @ coef[k] = moments[k]. Only a `safe[k]` one has a meaning."""
     count, p = moments.shape
     coef, safe = np.empty((count, p)), np.empty(count, dtype=bool)
     step = _BLOCK_ENTRIES // (p * p + 1) + 64
     with np.errstate(all="ignore"):
         for start in range(0, count, step):
             block = slice(start, start + step)
-            coef[block], safe[block] = _solve_block(gram[block], moments[block])
+            coef[block], safe[block] = _solve_block(gram[block], moments[block], shift)
     return coef, safe
 
 
@@ -84,7 +84,7 @@ def _held_out_block(
         # Adding the other folds, unlike subtracting this one, cancels nothing.
         np.matmul(others, own[j:], out=rows[j, j:])
         rows[j, j] += shifts
-    coef, safe = _eliminate(rows.reshape(p, p + 1, k * count))
+    coef, safe = _checked(rows.reshape(p, p + 1, k * count))
     coef, predictions = coef.reshape(p, k, count), np.empty((n, count))
     for alike, held, part in parts:
         out = predictions[held].reshape(len(part), -1, count)
@@ -92,26 +92,36 @@ def _held_out_block(
     return predictions.T, np.logical_and.reduce(safe.reshape(k, count))
 
 
-def _solve_block(gram: Array, moments: Array) -> tuple[Array, Array]:
+def _solve_block(gram: Array, moments: Array, shift: float) -> tuple[Array, Array]:
     p = moments.shape[1]
     rows = np.empty((p, p + 1, len(gram)))
     rows[:, :p], rows[:, p] = gram.transpose(1, 2, 0), moments.T
-    coef, safe = _eliminate(rows)
+    rows.reshape(-1, len(gram))[:: p + 2] += shift
+    coef, safe = _checked(rows)
     return coef.T, safe
 
 
-def _eliminate(rows: Array) -> tuple[Array, Array]:
-    """Gaussian elimination on the upper triangle. The batch is the last axis, so that loops are long."""
-    p = len(rows)
-    pivots = np.einsum("jjb->jb", rows[:, :p])
+def _checked(rows: Array) -> tuple[Array, Array]:
+    pivots = np.einsum("jjb->jb", rows[:, : len(rows)])
     shares = pivots.copy()
-    for k in range(1, p):
-        # By symmetry, row k needs only the finished rows above it, from its diagonal onwards.
-        rows[k, k:] -= np.einsum("jb,jcb->cb", rows[:k, k] / pivots[:k], rows[:k, k:])
-    coef = rows[:, p]
-    for k in reversed(range(p)):
-        coef[k] /= pivots[k]
-        coef[:k] -= rows[:k, k] * coef[k]
+    coef = eliminate(rows)
     np.divide(pivots, shares, out=shares)
     safe = (pivots.min(axis=0) > 1e-250) & (shares.prod(axis=0) > _MIN_DETERMINANT)
     return coef, safe & np.isfinite(coef).all(axis=0)
+
+
+def eliminate(rows: Array) -> Array:
+    """Solves symmetric systems in place, from the upper triangle and a last column for the right side.
+
+    The batch is the last axis, so that loops are long.
+    """
+    p = len(rows)
+    pivots, coef = rows.diagonal().T, rows[:, p]
+    for k in range(1, p):
+        # By symmetry, row k needs only the finished rows above it, from its diagonal onwards.
+        rows[k, k:] -= np.einsum("jb,jcb->cb", rows[:k, k] / pivots[:k], rows[:k, k:])
+    for k in range(p - 1, 0, -1):
+        coef[k] /= pivots[k]
+        coef[:k] -= rows[:k, k] * coef[k]
+    coef[0] /= pivots[0]
+    return coef

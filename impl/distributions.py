@@ -12,6 +12,7 @@ from impl._checks import Array, finite_array, integer_in, number_in, probability
 from impl.losses import Loss
 
 MAX_OUTCOMES = 1 << 20
+_BLOCK_ENTRIES = 1 << 16
 
 
 class Finite:
@@ -76,7 +77,7 @@ def outcomes(*laws: Finite) -> tuple[Array, ...]:
         counter, pick = np.divmod(counter, size)
         picks.insert(0, pick)
     chosen = list(zip(laws, picks, strict=True))
-    probability = np.prod([law.probabilities[pick] for law, pick in chosen], axis=0)
+    probability = math.prod((law.probabilities[pick] for law, pick in chosen), start=np.ones(1))
     return probability, *(law.values[pick] for law, pick in chosen)
 
 
@@ -144,11 +145,15 @@ class GaussianLinear:
 
     def sample(self, rng: np.random.Generator, *shape: int) -> Sample:
         """`sample(rng, replicates, n)` gives X[replicates, n, p] and y[replicates, n]."""
-        X = rng.standard_normal((*shape, len(self.coef)))
-        y = rng.standard_normal(shape)
-        y *= math.sqrt(self.noise_variance)
-        y += (X.reshape(-1, len(self.coef)) @ self.coef).reshape(shape)
-        return Sample(X, y)
+        count, p = math.prod(shape), len(self.coef)
+        X, y, step = np.empty((count, p)), np.empty(count), _BLOCK_ENTRIES // (p + 1) + 1
+        blocks = [slice(start, start + step) for start in range(0, count, step)]
+        for block in blocks:  # Each is used while it is still in the processor's cache.
+            np.matmul(rng.standard_normal(out=X[block]), self.coef, out=y[block])
+        for block in blocks:
+            noise = rng.standard_normal(len(y[block]))
+            y[block] += np.multiply(noise, math.sqrt(self.noise_variance), out=noise)
+        return Sample(X.reshape(*shape, p), y.reshape(shape))
 
     def risk(self, coef: ArrayLike) -> Array:
         """The expected squared loss of x ↦ x @ coef on a fresh point."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from impl._checks import Array, design, design_and_response, finite_array, number_in
+from impl._checks import Array, design, design_and_response, finite_array, number_in, real_array
 from impl._normal_equations import MAX_COLUMNS, gram_and_moments, solve_gram
 
 
@@ -21,7 +21,7 @@ def least_squares(X: ArrayLike, y: ArrayLike) -> Array:
     >>> least_squares([[1, 2]], [5]).round(12)
     array([1., 2.])
     """
-    X, y = design_and_response(X, y)
+    X, y = design_and_response(X, y, read=real_array)
     return _solve(X, y, 0.0)
 
 
@@ -31,7 +31,7 @@ def ridge(X: ArrayLike, y: ArrayLike, lam: float) -> Array:
     >>> ridge([[1], [1]], [2, 4], lam=1)
     array([1.5])
     """
-    X, y = design_and_response(X, y)
+    X, y = design_and_response(X, y, read=real_array)
     return _solve(X, y, X.shape[-2] * number_in(lam, "lam", 0))
 
 
@@ -51,21 +51,24 @@ def predict(X: ArrayLike, coef: ArrayLike) -> Array:
 
 
 def _solve(X: Array, y: Array, shift: float) -> Array:
-    """Minimise ‖y - X @ b‖² + shift * ‖b‖²."""
+    """Minimise ‖y - X @ b‖² + shift * ‖b‖².
+
+    An entry of X that is not finite spoils its Gram matrix, so only unsafe problems are read for one.
+    """
     *_, n, p = X.shape
-    batch = np.broadcast_shapes(X.shape[:-2], y.shape[:-1])
+    if (batch := X.shape[:-2]) != y.shape[:-1]:
+        batch = np.broadcast_shapes(batch, y.shape[:-1])
+        X, y = (
+            np.broadcast_to(finite_array(X, "X"), (*batch, n, p)),
+            np.broadcast_to(y, (*batch, n)),
+        )
     if not p or 0 in batch:
         return np.zeros((*batch, p))
-    X, y = (
-        np.broadcast_to(X, (*batch, n, p)).reshape(-1, n, p),
-        np.broadcast_to(y, (*batch, n)).reshape(-1, n),
-    )
+    X, y = X.reshape(-1, n, p), y.reshape(-1, n)
     coef, safe = np.empty((len(X), p)), np.zeros(len(X), dtype=bool)
     with np.errstate(all="ignore"):
         if p <= MAX_COLUMNS and (shift or p <= n):
-            gram, moments = gram_and_moments(X, y)
-            gram[:, range(p), range(p)] += shift
-            coef, safe = solve_gram(gram, moments)
+            coef, safe = solve_gram(*gram_and_moments(X, y), shift)
         elif n <= MAX_COLUMNS and not shift:
             # The shortest solution is a combination of the rows. One far smaller than another
             # may not count towards the rank.
@@ -74,7 +77,7 @@ def _solve(X: Array, y: Array, shift: float) -> Array:
             safe &= lengths.max(axis=0) < 1e6 * lengths.min(axis=0)
             coef = (weights[:, None] @ X)[:, 0]
     if not safe.all():
-        coef[~safe] = _solve_orthogonally(X[~safe], y[~safe], shift)
+        coef[~safe] = _solve_orthogonally(finite_array(X[~safe], "X"), y[~safe], shift)
     return coef.reshape(*batch, p)
 
 

@@ -6,7 +6,7 @@ import abc
 import math
 import numbers
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,15 @@ EDGE = 1e-12
 #: The argument of a term, as a signed sum of vectors: {position: sign}.
 Argument = dict[int, int]
 Leaf = tuple[float, "Penalty", Argument]
+
+
+class Factored(NamedTuple):
+    """A penalty as simple(A @ beta), where `simple` has closed forms and grows in every direction."""
+
+    simple: Penalty
+    #: For each row of A, where its entries are, and what they are.
+    columns: Array
+    entries: Array
 
 
 class Penalty(abc.ABC):
@@ -115,11 +124,8 @@ class Penalty(abc.ABC):
     def _check_size(self, p: int) -> None:  # noqa: B027
         """Raises unless the penalty applies to p coefficients."""
 
-    def _factored(self, p: int) -> tuple[Penalty, Any]:
-        """The penalty as g(A @ beta), where g has closed forms and grows in every direction."""
-        from scipy import sparse
-
-        return self, sparse.eye_array(p)
+    def _factored(self, p: int) -> Factored:
+        return Factored(self, np.arange(p)[:, None], np.ones((p, 1)))
 
     @property
     def _is_seminorm(self) -> bool:

@@ -97,7 +97,7 @@ class WeightedSum(Penalty):
         ridge, l1, rest = self._stages
         if ridge:
             v, step = v / (1 + 2 * step * ridge), step / (1 + 2 * step * ridge)
-        v, others = soft_threshold(v, step * l1), rest.terms
+        v, others = soft_threshold(v, step * l1) if l1 else v, rest.terms
         if not others:
             return v
         if len(others) == 1:

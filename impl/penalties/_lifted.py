@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -24,31 +24,24 @@ def quickest(matrix: Any) -> Any:
 
 class Lifted:
     def __init__(self, penalty: Penalty, p: int) -> None:
-        from scipy import sparse
+        from scipy import linalg, sparse
         from scipy.sparse.linalg import splu
 
-        fresh = itertools.count(1)
-        leaves = list(penalty._leaves(1, {0: 1}, fresh))
-        vectors = next(fresh)
-        blocks = [sparse.eye_array(p, vectors * p)]
-        self.p, end = p, p
-        self.terms: list[tuple[float, Penalty, slice]] = []
-        for weight, leaf, argument in leaves:
-            simple, matrix = leaf._factored(p)
-            signs = [[argument.get(k, 0) for k in range(vectors)]]
-            blocks.append(sparse.kron(signs, matrix, format="csr"))
-            start, end = end, end + matrix.shape[0]
-            self.terms.append((weight, simple, slice(start, end)))
-        self.A = sparse.vstack(blocks, format="csr").astype(float)
-        self.A.eliminate_zeros()
-        gram = self.A.T @ self.A
-        self._A, self._transposed, self._gram = map(quickest, (self.A, self.A.T, gram))
+        self.p, (self.terms, self.A) = p, _assembled(penalty, p)
+        rows, unknowns = self.A.shape
+        self._A = quickest(self.A)
+        self._transposed, is_small = self._A.T, isinstance(self._A, np.ndarray)
+        self._gram = self._transposed @ self._A
         # Hidden unknowns can make the matrix singular. A shift mends that, and refining undoes it.
-        self._refinements = 2 if vectors > 1 else 0
-        shift = 1e-11 * sparse.eye_array(vectors * p) * bool(self._refinements)
-        self._solve = splu((gram + shift).tocsc()).solve
-        is_small = isinstance(self._A, np.ndarray)
-        self._inverse = self._solved(np.eye(self.A.shape[0])) if is_small else None
+        self._refinements, shift = (2, 1e-11) if unknowns > p else (0, 0.0)
+        if is_small:
+            factor = linalg.lu_factor(self._gram + shift * np.eye(unknowns))
+            self._solve = partial(linalg.lu_solve, factor)
+        else:
+            self._solve = splu((self._gram + shift * sparse.eye_array(unknowns)).tocsc()).solve
+        self._inverse = self._solved(np.eye(rows)) if is_small else None
+        #: The latest marks that `snap` met, and its labels for them. They seldom change.
+        self._labelled: tuple[bytes | None, Any] = None, None
 
     def apply(self, z: Array) -> Array:
         return (self._A @ z.T).T
@@ -84,21 +77,46 @@ class Lifted:
 
     def snap(self, z: Array, zero: Array) -> Array:
         """z with exact zeros and exact ties in the rows of A @ z that `zero` marks."""
+        marks, labels = self._labelled
+        if marks != zero.tobytes():
+            self._labelled = _, labels = zero.tobytes(), self._labels(zero)
+        means = np.bincount(labels, np.append(z, 0)) / np.bincount(labels)
+        means[labels[-1]] = 0
+        return means[labels[:-1]].reshape(z.shape)
+
+    def _labels(self, zero: Array) -> Array:
         from scipy import sparse
         from scipy.sparse.csgraph import connected_components
 
         # A graph on the entries of z and one more node, which stands for 0.
-        counts, starts = np.diff(self.A.indptr), self.A.indptr[:-1]
-        is_tie = (counts == 2) & (self._A.sum(axis=1) == 0)
+        counts, starts, width = np.diff(self.A.indptr), self.A.indptr[:-1], self.A.shape[1]
+        is_tie, size = (counts == 2) & (self._A.sum(axis=1) == 0), len(zero) * width
         problem, row = np.nonzero(zero & (is_tie | (counts == 1)))
-        first = problem * z.shape[1] + self.A.indices[starts[row]]
-        last = problem * z.shape[1] + self.A.indices[starts[row] + counts[row] - 1]
-        links = (first, np.where(is_tie[row], last, z.size))
-        graph = sparse.coo_array((np.ones(len(row)), links), shape=(z.size + 1, z.size + 1))
-        labels = connected_components(graph, directed=False)[1]
-        means = np.bincount(labels, np.append(z, 0)) / np.bincount(labels)
-        means[labels[-1]] = 0
-        return means[labels[:-1]].reshape(z.shape)
+        first = problem * width + self.A.indices[starts[row]]
+        last = problem * width + self.A.indices[starts[row] + counts[row] - 1]
+        links = (first, np.where(is_tie[row], last, size))
+        graph = sparse.coo_array((np.ones(len(row)), links), shape=(size + 1, size + 1))
+        return connected_components(graph, directed=False)[1]
+
+
+def _assembled(penalty: Penalty, p: int) -> tuple[list[tuple[float, Penalty, slice]], Any]:
+    """The simple terms, each with its rows, and A."""
+    from scipy import sparse
+
+    fresh, terms, end = itertools.count(1), [], p
+    places = [(np.arange(p), np.arange(p), np.ones(p))]
+    for weight, leaf, argument in penalty._leaves(1, {0: 1}, fresh):
+        simple, columns, entries = leaf._factored(p)
+        start, end = end, end + len(columns)
+        terms.append((weight, simple, slice(start, end)))
+        rows = np.arange(start, end).repeat(columns.shape[1])
+        places += [
+            (rows, k * p + columns.ravel(), sign * entries.ravel()) for k, sign in argument.items()
+        ]
+    rows, columns, entries = map(np.concatenate, zip(*places, strict=True))
+    matrix = sparse.csr_array((entries, (rows, columns)), (end, next(fresh) * p))
+    matrix.eliminate_zeros()
+    return terms, matrix
 
 
 lifted = lru_cache(maxsize=8)(Lifted)

@@ -79,8 +79,8 @@ class Separable(Coordinatewise):
         return self._each(beta).sum(axis=1)
 
     def _prox(self, v: Array, step: Array) -> Array:
-        v, step = np.broadcast_arrays(v, step)
-        return (self._given or self._searched)(v, step)
+        # They are copies, since the user's function may change them.
+        return (self._given or self._searched)(v.copy(), step * np.ones(v.shape))
 
     def _conjugate(self, v: Array) -> Array:
         raise ValueError(f"The conjugate of {self!r} is not known, and this would need it.")

@@ -30,8 +30,8 @@ class _Elastic(Coordinatewise):
         raise NotImplementedError
 
     def _value(self, beta: Array) -> Array:
-        l1, ridge = self._elastic
-        return np.sum(np.abs(beta) * (l1 + ridge * np.abs(beta)), axis=1)
+        (l1, ridge), size = self._elastic, np.abs(beta)
+        return (size * (l1 + ridge * size) if ridge else l1 * size).sum(axis=1)
 
     def _prox(self, v: Array, step: Array) -> Array:
         l1, ridge = self._elastic
@@ -124,7 +124,7 @@ class Bridge(Coordinatewise):
         return {1.0: L1._elastic, 2.0: Ridge._elastic}.get(self.gamma)
 
     def _value(self, beta: Array) -> Array:
-        return np.sum(np.abs(beta) ** self.gamma, axis=1)
+        return (np.abs(beta) ** self.gamma).sum(axis=1)
 
     def _prox(self, v: Array, step: Array) -> Array:
         gamma, size = self.gamma, np.abs(v)
@@ -136,17 +136,18 @@ class Bridge(Coordinatewise):
             kept = size > jump * (2 - gamma) / (2 * (1 - gamma))
         # With b = v * exp(t), b is stationary where logaddexp(t, c + (gamma - 1) * t) is 0. That
         # is convex in t, so Newton's method descends from t = 0 to the largest root.
-        c = np.broadcast_to(np.log(step * gamma), v.shape)[kept] + (gamma - 2) * np.log(size[kept])
-        t = np.zeros_like(c)
+        c = np.log(step * gamma) + (gamma - 2) * np.log(np.where(kept, size, 1))
+        c = c[kept]
+        t = np.zeros(len(c))
         while True:
-            other = c + (gamma - 1) * t
-            excess = np.logaddexp(t, other)
-            slope = np.exp(t - excess) + (gamma - 1) * np.exp(other - excess)
-            move = np.maximum(excess / slope, 0)
+            excess = np.logaddexp(t, c + (gamma - 1) * t)
+            share = np.exp(t - excess)
+            move = np.maximum(excess / (share + (gamma - 1) * (1 - share)), 0)
             t -= move
-            if not np.any(move > 1e-9 * (1 - t)):  # What is left is about the square of that.
+            # What is left is about the square of the move.
+            if not np.count_nonzero(move > 1e-9 * (1 - t)):
                 break
-        result = np.zeros_like(v)
+        result = np.zeros(v.shape)
         result[kept] = v[kept] * np.exp(t)
         return result
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from impl._checks import Array, finite_array, integer_in
 from impl.penalties import _splitting
-from impl.penalties._base import Penalty
+from impl.penalties._base import Factored, Penalty
 from impl.penalties._separable import L1
 
 
@@ -82,6 +82,10 @@ class Group(Penalty):
         return np.array([len(group) for group in self.groups])
 
     @cached_property
+    def _starts(self) -> Array:
+        return np.cumsum(self._sizes) - self._sizes
+
+    @cached_property
     def _overlaps(self) -> bool:
         return len(np.unique(self._members)) < len(self._members)
 
@@ -89,8 +93,7 @@ class Group(Penalty):
         _check_indices(self._members, "groups", p)
 
     def _norms(self, beta: Array) -> Array:
-        starts = np.cumsum(self._sizes) - self._sizes
-        return np.hypot.reduceat(np.abs(beta[:, self._members]), starts, axis=1)
+        return np.hypot.reduceat(np.abs(beta.take(self._members, 1)), self._starts, axis=1)
 
     def _value(self, beta: Array) -> Array:
         return (self._norms(beta) * self._weights).sum(axis=1)
@@ -101,7 +104,7 @@ class Group(Penalty):
         step = step * self._weights
         norms = np.maximum(self._norms(v), step)
         result = v.copy()
-        result[:, self._members] *= np.repeat((norms - step) / norms, self._sizes, axis=1)
+        result[:, self._members] *= ((norms - step) / norms).repeat(self._sizes, axis=1)
         return result
 
     def _conjugate(self, v: Array) -> Array:
@@ -112,13 +115,10 @@ class Group(Penalty):
     def _gauge(self, v: Array) -> Array:
         return (self._norms(v) / self._weights).max(axis=1)
 
-    def _factored(self, p: int) -> tuple[Penalty, Any]:
-        from scipy import sparse
-
-        copies = np.split(np.arange(len(self._members)), np.cumsum(self._sizes)[:-1])
+    def _factored(self, p: int) -> Factored:
         rows = np.arange(len(self._members))
-        entries = np.repeat(self._weights, self._sizes)
-        return Group(copies), sparse.csr_array((entries, (rows, self._members)), (len(rows), p))
+        copies = Group(np.split(rows, self._starts[1:]))
+        return Factored(copies, self._members[:, None], self._weights.repeat(self._sizes)[:, None])
 
 
 @dataclass(frozen=True, init=False)
@@ -157,11 +157,8 @@ class Fused(Penalty):
     def _conjugate(self, v: Array) -> Array:
         return _splitting.seminorm_conjugate(self, v)
 
-    def _factored(self, p: int) -> tuple[Penalty, Any]:
-        from scipy import sparse
-
-        identity = sparse.eye_array(p, format="csr")
-        return L1(), identity[self._ends[0]] - identity[self._ends[1]]
+    def _factored(self, p: int) -> Factored:
+        return Factored(L1(), self._ends.T, np.tile([1.0, -1.0], (len(self.edges), 1)))
 
 
 @dataclass(frozen=True)

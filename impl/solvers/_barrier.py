@@ -17,7 +17,8 @@ from impl.solvers._conic import Answer, Conic
 from impl.solvers._problem import DENSE_WIDTH, EPS, mean_square
 
 _NEWTON_STEPS = 40
-_SMALL = 32
+#: The rounding shrinks by this factor from one centre to the next.
+_PACE = 100
 
 
 def applies(problem: Conic) -> bool:
@@ -34,16 +35,19 @@ def applies(problem: Conic) -> bool:
 
 
 def barrier(problem: Conic, lam: float, target: float, orthogonal: bool) -> Answer:
-    w, mu, lower = np.zeros(problem.width), problem.scale / 10, 0.0
-    best = problem.answer(w, lam, lower)
+    w, mu, lower = np.zeros(problem.width), problem.scale * _PACE / 10, 0.0
+    best, trend = problem.answer(w, lam, lower), None
     # Going beyond the target makes it plain which rows are zero.
-    while best.gap > target / 100 and mu > EPS * problem.scale:
-        w, bound = _centre(problem, w, lam, mu, orthogonal)
-        lower = max(lower, bound)
-        best, mu = problem.answer(w, lam, lower), mu / 10
+    while best.gap > target / 100 and mu > _PACE * EPS * problem.scale:
+        mu /= _PACE
+        # Near their end the centres move in proportion to mu.
+        starts = [w] if trend is None else [w, w + trend / _PACE]
+        centre, bound = _centre(problem, starts, lam, mu, orthogonal)
+        w, trend, lower = centre, centre - w, max(lower, bound)
+        best = problem.answer(w, lam, lower)
     rows, A = problem.A @ w, problem.pattern
     smallest = np.minimum.reduceat(np.append(problem.sizes[A.indices], 0), A.indptr[:-1])
-    for reach in 10.0 ** np.arange(6, 0, -1):
+    for reach in 10.0 ** np.arange(5, -1, -1):
         z = problem.prox(rows, reach * mu / lam)
         # A coefficient may be tiny only because its column is huge.
         zero = (z == 0) & ((rows * smallest) ** 2 <= 100 * target)
@@ -54,28 +58,23 @@ def barrier(problem: Conic, lam: float, target: float, orthogonal: bool) -> Answ
 
 
 def _centre(
-    problem: Conic, w: Array, lam: float, mu: float, orthogonal: bool
+    problem: Conic, starts: list[Array], lam: float, mu: float, orthogonal: bool
 ) -> tuple[Array, float]:
     """Nearly the minimiser of the rounded objective, and the lower bound that it gives."""
-    from scipy import linalg, sparse
 
     is_small = isinstance(problem.A, np.ndarray)
 
     def rounded(w: Array, hessians: bool = False) -> tuple[float, Array, list[Any]]:
         z = problem.A @ w
-        parts = [_rounded(g, z[at], lam * c, mu, hessians) for c, g, at in problem.terms]
+        parts = [_rounded(g, z[at], lam * c, mu, hessians, is_small) for c, g, at in problem.terms]
         values, slopes, bends = zip(*parts, strict=True)
         error = float(mean_square(problem.residual(w)))
         return error + sum(values), np.concatenate(slopes), list(bends)
 
+    w = min(starts, key=lambda start: rounded(start)[0])
     for left in reversed(range(_NEWTON_STEPS)):
         value, u, bends = rounded(w, hessians=True)
-        diagonal = np.diag if is_small else sparse.diags_array
-        bends = [diagonal(bend) if bend.ndim == 1 else bend for bend in bends]
-        if is_small:
-            bend = linalg.block_diag(*(b.toarray() if sparse.issparse(b) else b for b in bends))
-        else:
-            bend = bends[0] if len(bends) == 1 else sparse.block_diag(bends, format="csr")
+        bend = _block_diagonal(bends, is_dense=is_small)
         curvature = problem.At @ (bend @ problem.A)
         solve = (problem.orthogonal_solver if orthogonal else problem.solver)(curvature)
         pull = problem.pull(problem.residual(w)) - problem.At @ u
@@ -91,13 +90,23 @@ def _centre(
     return w, problem.lower_bound(w, u, lam, solve, lambda v: bend @ v)
 
 
-def _rounded(g: Penalty, z: Array, c: float, mu: float, hessian: bool) -> tuple[float, Array, Any]:
+def _block_diagonal(blocks: list[Any], *, is_dense: bool) -> Any:
+    from scipy import linalg, sparse
+
+    diagonal = np.diag if is_dense else sparse.diags_array
+    blocks = [diagonal(block) if block.ndim == 1 else block for block in blocks]
+    if len(blocks) == 1:
+        return blocks[0]
+    return linalg.block_diag(*blocks) if is_dense else sparse.block_diag(blocks, format="csr")
+
+
+def _rounded(
+    g: Penalty, z: Array, c: float, mu: float, hessian: bool, is_dense: bool
+) -> tuple[float, Array, Any]:
     """The value, gradient and (if asked for) Hessian of c * g, rounded by the amount mu.
 
     A diagonal Hessian is given as a vector.
     """
-    from scipy import sparse
-
     if isinstance(g, TraceNorm):
         return _rounded_trace_norm(z.reshape(g.shape), c, mu, hessian)
     if isinstance(g, Group):
@@ -106,10 +115,12 @@ def _rounded(g: Penalty, z: Array, c: float, mu: float, hessian: bool) -> tuple[
         if not hessian:
             return value, gradient, None
         entries = gradient / np.repeat(np.sqrt(s), g._sizes)
-        if len(z) <= _SMALL:
+        if is_dense:
             group = np.repeat(np.arange(len(s)), g._sizes)
             bend = np.diag(ratio[group]) - np.outer(entries, entries) * (group[:, None] == group)
             return value, gradient, bend
+        from scipy import sparse
+
         radial = sparse.csr_array((entries, np.arange(len(z)), np.append(0, np.cumsum(g._sizes))))
         return value, gradient, sparse.diags_array(np.repeat(ratio, g._sizes)) - radial.T @ radial
     if elastic := getattr(g, "_elastic", None):
@@ -129,7 +140,7 @@ def _rounded(g: Penalty, z: Array, c: float, mu: float, hessian: bool) -> tuple[
 def _rounded_norm(t: Array, c: float, mu: float) -> tuple[float, Array, Array]:
     """The total value at the lengths t, each derivative divided by t, and s."""
     s = np.hypot(mu, c * t)
-    return np.sum(s - mu * np.log1p(s / mu)), c * c / (mu + s), s
+    return (s - mu * np.log1p(s / mu)).sum(), c * c / (mu + s), s
 
 
 def _rounded_trace_norm(Z: Array, c: float, mu: float, hessian: bool) -> tuple[float, Array, Any]:

@@ -166,7 +166,7 @@ class Conic:
         for _ in range(12):
             defect = self.pull(r) - self.At @ u
             noise = ROUNDING * (self.sizes * size + self.uses * np.abs(u).max(initial=0))
-            if np.all(np.abs(defect) <= noise):
+            if (np.abs(defect) <= noise).all():
                 break
             move = solve(defect)
             r, u = r - self.X @ move[: self.p], u + bend(self.A @ move)

@@ -74,11 +74,12 @@ def test_a_fast_method_needs_no_fallback(job, owner, fallback, monkeypatch):
     [PAIRS, ElasticNet(0.4), Bridge(1.5), Bridge(3), TraceNorm((4, 2)), TraceNorm((2, 4))],
     ids=repr,
 )
-def test_a_rounded_penalty_has_the_derivatives_that_it_reports(penalty):
+@pytest.mark.parametrize("is_dense", [True, False])
+def test_a_rounded_penalty_has_the_derivatives_that_it_reports(penalty, is_dense):
     z, moves = np.linspace(-0.5, 0.7, 8) ** 3, 1e-6 * np.eye(8)
-    _, gradient, hessian = _barrier._rounded(penalty, z, 1.7, 0.05, True)
+    _, gradient, hessian = _barrier._rounded(penalty, z, 1.7, 0.05, True, is_dense)
     up, down = (
-        [_barrier._rounded(penalty, z + sign * move, 1.7, 0.05, False) for move in moves]
+        [_barrier._rounded(penalty, z + sign * move, 1.7, 0.05, False, is_dense) for move in moves]
         for sign in (1, -1)
     )
     hessian = np.diag(hessian) if hessian.ndim == 1 else sparse.csr_array(hessian).toarray()

@@ -163,13 +163,16 @@ def equally_likely(values: dict[str, Any]) -> th.World:
     return th.World(np.full(len(values["f_lam"]), 1 / len(values["f_lam"])), **values)
 
 
-def minimisers(penalty: pen.Penalty, problems: Problems) -> dict[str, Any]:
-    tables = [table(X, y, penalty, path(X, y, penalty, PATH, 1e-11)) for X, y in problems]
-    return outcomes(tables, PATH)
+@lru_cache(maxsize=32)
+def close_paths(penalty: pen.Penalty, problems: Callable[[], Problems]) -> list[list[impl.Fit]]:
+    """They stand trial themselves, and are rivals of looser fits."""
+    return [path(X, y, penalty, PATH, 1e-11) for X, y in problems()]
 
 
 def fitted(penalty: pen.Penalty, problems: Callable[[], Problems] = designs) -> th.World:
-    return equally_likely(minimisers(penalty, problems())).within(1e-9)
+    each = zip(problems(), close_paths(penalty, problems), strict=True)
+    tables = [table(X, y, penalty, fits) for (X, y), fits in each]
+    return equally_likely(outcomes(tables, PATH)).within(1e-9)
 
 
 def assert_exact_ties(penalty: pen.Penalty) -> None:
@@ -191,7 +194,9 @@ def with_exact_zeros() -> th.World:
 
 
 def in_one_batch(penalty: pen.Penalty, rng: np.random.Generator, size: int) -> th.World:
-    return th.World(**minimisers(penalty, [sample(rng, size, 12)])).within(1e-9)
+    X, y = sample(rng, size, 12)
+    values = table(X, y, penalty, path(X, y, penalty, PATH, 1e-11))
+    return th.World(**outcomes([values], PATH)).within(1e-9)
 
 
 def by_prox(penalty: pen.Penalty) -> th.World:
@@ -212,14 +217,13 @@ def with_gaps(
 ) -> th.World:
     """Fits with the objectives and gaps that they report, in units of the variance of y."""
 
-    def reported(X: Any, y: Any, penalty: pen.Penalty) -> dict[str, Any]:
+    def reported(k: int, X: Any, y: Any, penalty: pen.Penalty) -> dict[str, Any]:
         fits = path(X, y, penalty, lams, tolerance)
-        # Closer fits join the rivals.
-        closer = path(X, y, penalty, lams[:2], 1e-8) if tolerance > 1e-8 else []
+        closer = close_paths(penalty, problems)[k][:2] if tolerance > 1e-8 else []
         values = table(X, y, penalty, fits + closer)
         for name, fit in zip(("mu", "lam"), fits, strict=False):
             values |= {f"J_{name}": [fit.objective], f"gap_{name}": [fit.gap]}
         return {name: np.divide(value, y.var() or 1) for name, value in values.items()}
 
-    tables = [reported(X, y, penalty) for penalty in penalties for X, y in problems()]
+    tables = [reported(k, X, y, each) for each in penalties for k, (X, y) in enumerate(problems())]
     return equally_likely(outcomes(tables, lams))
