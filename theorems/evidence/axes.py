@@ -36,6 +36,13 @@ class Scope:
             inner.bound, inner.outer = {**self.bound, **inner.bound}, self
         return inner
 
+    def under(self, outer: Scope | None) -> Scope:
+        """A view of the same values. What `inner` keeps has no `outer`, so that no cycle forms."""
+        view = object.__new__(type(self))
+        view.bound, view.depth, view.known = self.bound, self.depth, self.known
+        view.inner, view.own, view.outer = self.inner, self.own, outer
+        return view
+
     def _placed(self, choices: Value) -> Value:
         array, ones = choices.array, (1,) * (self.depth + 1)
         return Value(array.reshape(len(array), *ones, *array.shape[1:]), choices.bound)

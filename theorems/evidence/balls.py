@@ -379,7 +379,8 @@ class Balls(Numbers):
         ranks: dict[Any, int] = {}
 
         def rank(x: Real) -> int:
-            return ranks.setdefault(x if type(x) is fmpq else str(x), len(ranks))
+            # An fmpq is slow to hash.
+            return ranks.setdefault((int(x.p), int(x.q)) if type(x) is fmpq else str(x), len(ranks))
 
         reals = (x for value in values for x in value.array.flat)
         if any(type(x) is arb and x.is_finite() for x in reals):

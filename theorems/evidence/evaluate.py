@@ -146,8 +146,10 @@ class Look:
         choices, opened = self.choices(variable), (scope if scope.bound else self._top).inner
         found = opened.get(key := variable._key or key_of(variable))
         if found is None or found[0] is not choices:
-            found = opened[key] = choices, scope.binding({variable: choices})
-        return found
+            inner = scope.binding({variable: choices})
+            opened[key] = choices, inner if inner.outer is None else inner.under(None)
+            return choices, inner
+        return (choices, found[1].under(scope)) if scope.bound else found
 
     def truth(self, formula: Formula, scope: Scope = TOP) -> Array:
         return EVALUATIONS[formula.op](self, formula, scope)

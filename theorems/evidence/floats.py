@@ -104,6 +104,14 @@ def _has_nan(array: Array) -> bool:
     return bool(np.count_nonzero(np.isnan(array)))
 
 
+def _matrix_product(a: Array, b: Array) -> Array:
+    """One matrix times many columns is one product, where NumPy would work out many small ones."""
+    rows, inner = a.shape[-2:]
+    if b.size < 1 << 10 or b.shape[-1] > 1 or a.size > rows * inner or a.ndim > b.ndim:
+        return a @ b
+    return (b.reshape(-1, inner) @ a.reshape(rows, inner).T).reshape(*b.shape[:-2], rows, 1)
+
+
 def _filled(shape: tuple[int, ...], truth: float) -> Array:
     array = np.empty(shape)
     array.fill(truth)
@@ -224,7 +232,10 @@ class Floats(Numbers):
         return Value(a.array.max(axis=0), a.bound)
 
     def matmul(self, a: Value, b: Value) -> Value:
-        return Value(a.array @ b.array, _sum_of(a.array.shape[-1], _product(a.bound, b.bound)))
+        return Value(
+            _matrix_product(a.array, b.array),
+            _sum_of(a.array.shape[-1], _product(a.bound, b.bound)),
+        )
 
     def mean(self, a: Value, weights: Value, rank: int) -> Value:
         count, w = weights.array.shape[-1], weights.bound

@@ -98,6 +98,15 @@ class _Experiment:
     streams: Streams
     #: The parts of the assumptions that can be checked on each draw, by the assumptions' labels.
     conditions: Sequence[tuple[str, Formula]] = ()
+    #: The copies of the first chunk of the means, by copy and size. The premises meet them again.
+    first_chunk: dict[tuple[int, int], World] = field(default_factory=dict)
+
+    def world(self, index: int, copy: int, size: int) -> World:
+        if index:
+            return self.sample(index, copy, size).world
+        if (copy, size) not in self.first_chunk:
+            self.first_chunk[copy, size] = self.sample(index, copy, size).world
+        return self.first_chunk[copy, size]
 
     def sample(self, index: int, copy: int, size: int) -> Evaluator:
         world = self.simulation.draw(self.streams(index, copy), size)
@@ -349,7 +358,7 @@ def _sides(
 
 def _side_by_side(experiment: _Experiment, copies: int, index: int, size: int) -> Evaluator:
     subject = experiment.subject
-    worlds = [experiment.sample(index, copy, size).world for copy in range(max(copies, 1))]
+    worlds = [experiment.world(index, copy, size) for copy in range(max(copies, 1))]
     fixed = [symbol for symbol in subject.statement.symbols if symbol.fixed]
     for symbol in [*fixed, *_assumed_fixed(subject)] if len(worlds) > 1 else ():
         first, second = (world.values.get(symbol.name, 0) for world in worlds[:2])

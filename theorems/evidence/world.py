@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Mapping
 from typing import Any
 
@@ -75,7 +74,8 @@ class World:
 
     def replace(self, **values: Any) -> World:
         """The same world with these values added or changed."""
-        world = copy.copy(self)
+        world = object.__new__(type(self))
+        vars(world).update(vars(self))
         world.values = {k: v for k, v in {**self.values, **values}.items() if v is not None}
         return world
 

@@ -56,7 +56,8 @@ SELECTED = (TWO_SIGNS.old * TWO_SIGNS.old[:, :1])[..., None]
 def least_squares_fit(design: ArrayLike, mean: ArrayLike, noise: Noises) -> th.World:
     """Least squares on the design Φ, tested at the same inputs."""
     Phi = np.asarray(design, dtype=float)
-    G = np.linalg.pinv(Phi.mT @ Phi, hermitian=True)
+    # A random design has full rank, and the inverses of many are far quicker.
+    G = (np.linalg.pinv if Phi.ndim == 2 else np.linalg.inv)(Phi.mT @ Phi)
     beta_hat = impl.least_squares(Phi, mean + noise.old)
     return noise.world(p=Phi.shape[-1], Phi=Phi, Phi_new=Phi, G=G, m=mean, beta_hat=beta_hat)
 

@@ -13,7 +13,7 @@ POINTS = st.integers(1, 4).flatmap(lambda size: th.strategies.arrays(size, denom
 def neighbours(point: Any, *distances: float) -> np.ndarray:
     """The point with one entry moved down or up by one of the distances, in every way."""
     moves = np.sort(np.outer([-1, 1], distances), axis=None)
-    return point + np.kron(moves[:, None], np.eye(np.size(point))).reshape(-1, *np.shape(point))
+    return point + (moves[:, None, None] * np.eye(np.size(point))).reshape(-1, *np.shape(point))
 
 
 def proximal_world(
