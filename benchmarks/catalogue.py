@@ -26,7 +26,9 @@ import theorems, theorems.catalogue
 time.perf_counter = time.process_time
 for line in sys.stdin:
     known = line.strip() in theorems.catalogue.entries()
-    checks = theorems.verify(line.strip()).claims[0].checks if known else []
+    run = theorems.verify(line.strip()) if known else None
+    assert not run or run.ok, f"{line.strip()} fails, so its time says nothing."
+    checks = run.claims[0].checks if run else []
     print(json.dumps({c.name: [c.kind, c.seconds, c.cases] for c in checks}), flush=True)
 """
 

@@ -70,7 +70,7 @@ def _sign(poly: Poly, facts: list[Known], degree: int) -> Known | None:
 
 
 def _contradiction(facts: list[Known], degree: int) -> Known | None:
-    facts = _binding(solved(facts))
+    facts = solved(facts)
     zeros = echelon(fact for fact in facts if fact.relation == "=")
     nonzero = [fact for fact in facts if fact.relation == "≠"]
     if absurd := _vanishing(nonzero, zeros):
@@ -90,25 +90,6 @@ def _contradiction(facts: list[Known], degree: int) -> Known | None:
         if has_more and (absurd := _vanishing(nonzero, echelon(equations))):
             return absurd
     return absurd_combination([signs.one(), *known, *equations])
-
-
-def _binding(facts: list[Known]) -> list[Known]:
-    """Without the inequalities that an atom can meet by itself, as nothing holds it from one side."""
-    while True:
-        above, below = set[Atom](), set[Atom]()
-        for fact in facts:
-            if fact.relation not in "≥>":
-                above.update(fact.poly.atoms)
-                below.update(fact.poly.atoms)
-                continue
-            for monomial, weight in fact.poly.terms.items():
-                if len(monomial) > 1 or weight.numerator > 0:
-                    below.update(monomial)
-                if len(monomial) > 1 or weight.numerator < 0:
-                    above.update(monomial)
-        if not (loose := above ^ below):
-            return facts
-        facts = [fact for fact in facts if loose.isdisjoint(fact.poly.atoms)]
 
 
 def _vanishing(nonzero: list[Known], zeros: dict[Monomial, Known]) -> Known | None:
