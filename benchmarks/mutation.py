@@ -47,7 +47,7 @@ TARGETS = {
         {"tests": ["tests/language", "tests/kernel", "tests/prover"]},
     ),
 }
-NOT_KERNEL = "theorems/language/printer.py"
+NOT_KERNEL = {"theorems/language/printer.py", "theorems/language/spelling.py"}
 
 
 def fate_of(mutant, surveys, patience):
@@ -155,7 +155,7 @@ def main():
     if "claims" in stages:
         preload_claims()
     paths = sorted(
-        {p.as_posix() for folder in folders for p in Path(folder).rglob("*.py")} - {NOT_KERNEL}
+        {p.as_posix() for folder in folders for p in Path(folder).rglob("*.py")} - NOT_KERNEL
     )
     mutants, population = sample(ROOT, paths, options.count, options.seed)
     labels = tomllib.loads((ROOT / "benchmarks/mutation_labels.toml").read_text("utf-8"))

@@ -82,13 +82,19 @@ def distributions(draw: st.DrawFn, max_size: int = 3, *, centred: bool = False) 
 
 
 @_kept
+def _triangles(rows: int, columns: int) -> tuple[int, Any, Any]:
+    rank = min(rows, columns)
+    return rank, np.tril_indices(rows, -1, rank), np.triu_indices(rank, 1, columns)
+
+
+@_kept
 @st.composite
 def full_rank_matrices(draw: st.DrawFn, rows: int, columns: int) -> Any:
     """Integer matrices of rank min(rows, columns): products of triangular ones, with shuffled rows."""
-    rank = min(rows, columns)
+    rank, below, above = _triangles(rows, columns)
     lower, upper = np.eye(rows, rank), np.eye(rank, columns) * draw(arrays((rank, 1), 1, 2))
     # An entry that is drawn and not used would make the same problem count twice.
-    below, above = np.tri(rows, rank, -1, dtype=bool), ~np.tri(rank, columns, dtype=bool)
-    lower[below] = draw(arrays(int(below.sum()), -2, 2))
-    upper[above] = draw(arrays(int(above.sum()), -1, 1))
+    for matrix, places, size in ((lower, below, 2), (upper, above, 1)):
+        if count := len(places[0]):
+            matrix[places] = draw(arrays(count, -size, size))
     return (lower @ upper)[draw(_orders(rows))]

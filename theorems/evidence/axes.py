@@ -112,7 +112,7 @@ def _grid(shape: tuple[int, ...]) -> tuple[Array, ...]:
 
 def aligned(formula: Formula, sides: list[Value]) -> list[Value]:
     """The sides of a relation, with a literal 0 stretched to the shape of the others."""
-    ranks = [len(arg.shape) for arg in formula.args]
-    if (rank := max(ranks)) == min(ranks):
+    if len(sides) == 2 and len(formula.args[0].shape) == len(formula.args[1].shape):
         return sides
+    rank = max(ranks := [len(arg.shape) for arg in formula.args])
     return [side.map(widened, rank - own) for side, own in zip(sides, ranks, strict=True)]

@@ -87,6 +87,13 @@ def _product_of(count: int, a: Bound) -> Bound:
     return _rounding(size, error, denominator, a.rounded, count + 1)
 
 
+@_remembered
+def _constant(top: int, bottom: int) -> Value:
+    array = np.array([top / bottom])
+    array.flags.writeable = False
+    return Value(array, _rounding(abs(top / bottom), 0.0, bottom, False))
+
+
 def _growth(relative: float) -> float:
     return math.expm1(relative) + 4 * EPSILON if relative < 700 else math.inf
 
@@ -131,7 +138,7 @@ class Floats(Numbers):
         top, bottom = number.numerator, number.denominator
         if max(abs(top), bottom) > 2**53:
             return self.given(read([number], "a constant", 0))
-        return Value(np.array([top / bottom]), _rounding(abs(top / bottom), 0.0, bottom, False))
+        return _constant(top, bottom)
 
     def given(self, given: Given) -> Value:
         if given.bound.size == math.inf:

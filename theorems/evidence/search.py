@@ -83,9 +83,7 @@ def explore(
     from hypothesis import HealthCheck, Phase
     from hypothesis import strategies as st
 
-    drawn = {
-        k: v if isinstance(v, st.SearchStrategy) else st.just(v) for k, v in strategies.items()
-    }
+    drawn = {k: v for k, v in strategies.items() if isinstance(v, st.SearchStrategy)}
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -102,7 +100,7 @@ def explore(
     )
     @hypothesis.given(st.tuples(*drawn.values()))
     def run(values: tuple[Any, ...]) -> None:
-        test(dict(zip(drawn, values, strict=True)))
+        test({**strategies, **dict(zip(drawn, values, strict=True))})
 
     with _lock, _without_files(), _without_constants():
         run()

@@ -28,10 +28,13 @@ TRUTH_KINDS = LAW_KINDS | {"nonnegative", "zero", "in", "some"}
 MAX_BITS = 4096
 
 _serial = itertools.count()
+_UNIT: dict[Monomial, Rational] = {(): 1}
 
 
 class Head(str):
     """A symbol or variable. The string is its name, which alone identifies it."""
+
+    __slots__ = ("_value", "below", "fixed", "is_size", "label", "shape", "source", "varies")
 
     fixed: bool
     is_size: bool
@@ -42,6 +45,8 @@ class Head(str):
     source: Symbol | None
     #: Whether it may stand for any of uncountably many values, as a variable over all numbers does.
     varies: bool
+    #: What `call` gives without arguments.
+    _value: Poly | None
 
     def __new__(
         cls,
@@ -55,7 +60,7 @@ class Head(str):
         varies: bool = False,
     ) -> Head:
         self = str.__new__(cls, name)
-        self.fixed, self.is_size, self.below = fixed, is_size, below
+        self.fixed, self.is_size, self.below, self._value = fixed, is_size, below, None
         self.shape, self.label, self.source, self.varies = shape, label, source, varies
         return self
 
@@ -64,13 +69,14 @@ class Head(str):
         return self.named(f"~{next(_serial):012}")
 
     def named(self, name: str) -> Head:
-        new = str.__new__(Head, name)
-        new.__dict__.update(self.__dict__, varies=self.below is None)
-        return new
+        declared = self.fixed, self.is_size, self.below, self.shape, self.label, self.source
+        return Head(name, *declared, self.below is None)
 
 
 class Atom(str):
     """An irreducible factor. The string is its canonical spelling, which orders and compares it."""
+
+    __slots__ = ("args", "bound", "free", "head", "height", "kind", "random")
 
     kind: str
     head: Head | None
@@ -191,6 +197,8 @@ class Poly:
         return self.scaled(-1)
 
     def __mul__(self, other: Poly) -> Poly:
+        if other.terms == _UNIT or self.terms == _UNIT:
+            return self if other.terms == _UNIT else other
         spend(len(self.terms) * len(other.terms) * (1 + (self.degree + other.degree) // 8))
         terms: dict[Monomial, Rational] = {}
         for left, a in self.terms.items():
@@ -213,8 +221,11 @@ class Poly:
 
 
 def add(polys: Iterable[Poly]) -> Poly:
-    terms: dict[Monomial, Rational] = {}
-    for poly in polys:
+    first, *others = [*polys] or [ZERO]
+    if not others:
+        return first
+    terms = dict(first.terms)
+    for poly in others:
         for monomial, weight in poly.terms.items():
             terms[monomial] = terms[monomial] + weight if monomial in terms else weight
     return Poly(terms)
@@ -235,7 +246,11 @@ def of(*atoms: Atom) -> Poly:
 
 
 def call(head: Head, *args: Poly) -> Poly:
-    return of(Atom("call", args, head))
+    if args:
+        return of(Atom("call", args, head))
+    if head._value is None:
+        head._value = of(Atom("call", args, head))
+    return head._value
 
 
 ZERO, ONE = number(0), number(1)

@@ -9,7 +9,7 @@ from theorems.kernel.algebra import binder, few_values, put
 from theorems.kernel.logic import Proposition, compare
 from theorems.kernel.meanings import MEANINGS, Scope
 from theorems.kernel.normal import ONE, Head, Poly, add, call
-from theorems.language.printer import spelling
+from theorems.language.spelling import spelling
 from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Node, Symbol, Term
 

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from contextvars import ContextVar
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
-
-from sympy.printing.latex import LatexPrinter
 
 from theorems.language import operators as ops
 from theorems.language.operators import Operator
-from theorems.language.symbols import by_name, free_symbols
+from theorems.language.spelling import Page, on_page, spelling, symbol_latex, unlike
+from theorems.language.symbols import free_symbols
 from theorems.language.terms import Node, Number, Symbol, make, tidy
 
 _LOGIC, _RELATION, _SUM, _BIG, _PRODUCT, _POWER, _ATOM = range(7)
@@ -32,101 +30,24 @@ _MUTUALLY = (
 _RAISED = re.compile(r"\{?(\\text\{\w+\}|\\?[A-Za-z]+)\}?\^\{?([*2])\}?")
 
 
-class _Page:
-    def __init__(self, symbols: Iterable[Symbol] = ()) -> None:
-        self._symbols = dict.fromkeys(symbols)
-        self._own = cache(self._spelt)
-
-    def _spelt(self, as_text: bool, others: Iterable[Symbol] = ()) -> dict[Symbol, str]:
-        return _spellings(tuple((s, s.latex) for s in (*self._symbols, *others)), as_text)
-
-    def spellings(self, symbols: frozenset[Symbol], as_text: bool) -> dict[Symbol, str]:
-        others = symbols.difference(self._symbols)
-        return self._spelt(as_text, by_name(others)) if others else self._own(as_text)
-
-
-_BLANK = _Page()
-_on_page: ContextVar[_Page] = ContextVar("on_page", default=_BLANK)
-
-
-@contextmanager
-def told_apart(symbols: Iterable[Symbol]) -> Iterator[None]:
-    """Of these symbols, no two are printed alike, even in different formulas."""
-    token = _on_page.set(_Page(symbols))
-    try:
-        yield
-    finally:
-        _on_page.reset(token)
-
-
 def latex(node: Node, *, decimals: bool = True) -> str:
-    return _Printer(node, as_text=False, decimals=decimals).write(node)
+    return _written(node, id(node), on_page.get(), False, decimals)
 
 
 def text(node: Node, *, decimals: bool = True) -> str:
-    return _Printer(node, as_text=True, decimals=decimals).write(node)
+    return _written(node, id(node), on_page.get(), True, decimals)
 
 
-def spelling(symbol: Symbol, *, as_text: bool = False) -> str:
-    """As the symbol is written where no other looks like it."""
-    source = symbol.latex or _symbol_latex(symbol.name)
-    return _symbol_text(source) if as_text else source
-
-
-def _unlike(symbol: Symbol, taken: Iterable[str], as_text: bool) -> str:
-    written, looks = spelling(symbol, as_text=as_text), set(map(_look, taken))
-    while _look(written) in looks:
-        written = f"{written}′" if as_text else f"{{{written}}}'"
-    return written
-
-
-@cache
-def _look(written: str) -> str:
-    return re.sub(r"[{} ]", "", written)
-
-
-@lru_cache(maxsize=256)
-def _spellings(symbols: tuple[tuple[Symbol, str | None], ...], as_text: bool) -> dict[Symbol, str]:
-    """A symbol's equality ignores its LaTeX, so that stands beside it in the cache's key."""
-    spellings: dict[Symbol, str] = {}
-    for symbol, _ in symbols:
-        spellings[symbol] = _unlike(symbol, spellings.values(), as_text)
-    return spellings
-
-
-@cache
-def _symbol_latex(name: str) -> str:
-    stem = name.rstrip("_")
-    for suffix, accent in (("_hat", r"\hat{%s}"), ("_bar", r"\bar{%s}"), ("_star", "{%s}^{*}")):
-        if stem.endswith(suffix) and stem != suffix:
-            return accent % _symbol_latex(stem.removesuffix(suffix))
-    if subscripted := re.fullmatch(r"([A-Za-z]+)_([A-Za-z])", stem):
-        return f"{_symbol_latex(subscripted[1])}_{{{subscripted[2]}}}"
-    base, digits = re.fullmatch(r"(.*?)_?(\d*)", stem).groups()  # type: ignore[union-attr]
-    known = LatexPrinter()._deal_with_super_sub(base) if base.isalpha() else ""
-    if len(base) != 1 and not re.fullmatch(r"\\[A-Za-z]+", known):
-        known = r"\text{%s}" % base.replace("_", " ").strip()  # noqa: UP031
-    return f"{known or base}_{{{digits}}}" if digits else known or base
-
-
-@cache
-def _symbol_text(source: str) -> str:
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    for old, new in ((r"\,", ""), (r"\mathcal", ""), (r"\|", "‖")):
-        source = source.replace(old, new)
-    try:
-        plain = LatexNodes2Text().latex_to_text(source)
-    except Exception:
-        return source  # The converter fails in many ways on LaTeX that it does not expect.
-    for old, new in (("^2", "²"), ("^*", "*"), ("'", "′"), ("^⊤", "ᵀ")):
-        plain = plain.replace(old, new)
-    return plain.strip().replace(" ", "_")
+@lru_cache(maxsize=512)
+def _written(node: Node, identity: int, page: Page, as_text: bool, decimals: bool) -> str:
+    """Each check of a claim shows the same formulas. An equal one may be spelt otherwise."""
+    spellings = page.spellings(free_symbols(node), as_text)
+    return _Printer(spellings, as_text=as_text, decimals=decimals).write(node)
 
 
 class _Printer:
-    def __init__(self, node: Node, *, as_text: bool, decimals: bool) -> None:
-        self._spellings = _on_page.get().spellings(free_symbols(node), as_text)
+    def __init__(self, spellings: dict[Symbol, str], *, as_text: bool, decimals: bool) -> None:
+        self._spellings = spellings
         self._as_text, self._decimals = as_text, decimals
 
     def _laid_out(self, layout: tuple[str, ...], *parts: str) -> str:
@@ -144,7 +65,7 @@ class _Printer:
         if isinstance(node, Number):
             return _SUM if node.value < 0 else _ATOM if node.value.denominator == 1 else _PRODUCT
         if isinstance(node, Symbol):
-            is_raised = "^" in (node.latex or _symbol_latex(node.name))
+            is_raised = "^" in (node.latex or symbol_latex(node.name))
             return _POWER if is_raised and not node.shape else _ATOM
         if node.op is ops.FINITE:
             return self._precedence(node.args[0])
@@ -176,7 +97,7 @@ class _Printer:
     def _binding(self, variable: Symbol, body: Node) -> Iterator[None]:
         outer = self._spellings
         taken = map(self._symbol, free_symbols(body) - {variable})
-        self._spellings = {**outer, variable: _unlike(variable, taken, self._as_text)}
+        self._spellings = {**outer, variable: unlike(variable, taken, self._as_text)}
         yield
         self._spellings = outer
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from theorems.language import operators as ops
-from theorems.language.printer import spelling
+from theorems.language.spelling import spelling
 from theorems.language.symbols import free_symbols
 from theorems.language.terms import Formula, Node, Symbol, Term, make
 from theorems.support.errors import StatementError

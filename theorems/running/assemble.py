@@ -9,7 +9,7 @@ from contextlib import suppress
 from theorems import catalogue
 from theorems.claims.view import ClaimView, Part
 from theorems.evidence.recording import math_of
-from theorems.language.printer import told_apart
+from theorems.language.spelling import told_apart
 from theorems.language.substitution import comparisons_in, conjuncts
 from theorems.records.run import (
     AssumptionRecord,

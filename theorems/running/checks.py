@@ -19,7 +19,7 @@ from theorems.evidence.search import search
 from theorems.evidence.simulation import EachChunk, Simulation, simulate
 from theorems.evidence.subject import Subject
 from theorems.evidence.world import World
-from theorems.language.printer import told_apart
+from theorems.language.spelling import told_apart
 from theorems.language.substitution import comparisons_in
 from theorems.language.terms import Formula
 from theorems.records.run import CheckResult, Instance, Outcome

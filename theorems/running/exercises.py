@@ -29,7 +29,8 @@ from theorems.evidence.refuter.search import search
 from theorems.evidence.subject import Subject
 from theorems.evidence.world import World, Written
 from theorems.language import operators as ops
-from theorems.language.printer import text, told_apart
+from theorems.language.printer import text
+from theorems.language.spelling import told_apart
 from theorems.language.statements import Statement
 from theorems.language.substitution import comparisons_in, conjuncts, strip_forall, walk
 from theorems.language.terms import Formula, Symbol

@@ -10,7 +10,7 @@ from functools import partial
 from theorems import catalogue
 from theorems.claims.view import ClaimView
 from theorems.evidence.mean import generator
-from theorems.language.printer import told_apart
+from theorems.language.spelling import told_apart
 from theorems.language.substitution import is_about_outcomes
 from theorems.records.run import CheckResult, Exercise, FigureRecord, Math, ProofLine
 from theorems.running.advice import qed_would_do

@@ -13,7 +13,7 @@ from theorems.evidence.mean import generator
 from theorems.evidence.refuter.code import source
 from theorems.evidence.refuter.search import Found, bare_subject, search
 from theorems.evidence.world import World
-from theorems.language.printer import told_apart
+from theorems.language.spelling import told_apart
 from theorems.language.statements import Statement
 from theorems.records.run import CheckResult, Effort, Outcome
 from theorems.report.plain import refutation_text
