@@ -28,6 +28,8 @@ def solve_gram(gram: Array, moments: Array, shift: float = 0.0) -> tuple[Array, 
 def gram_and_moments(X: Array, y: Array) -> tuple[Array, Array]:
     """XᵀX and Xᵀy for X[problem, n, p], a block at a time, so that X is read from memory once."""
     count, n, p = X.shape
+    if not X.strides[0]:  # The problems share one design.
+        return np.broadcast_to(X[0].T @ X[0], (count, p, p)), y @ X[0]
     gram, moments = np.empty((count, p, p)), np.empty((count, 1, p))
     step = _BLOCK_ENTRIES // (n * p)
     if not step:

@@ -27,16 +27,14 @@ class Finite:
 
     def __init__(self, values: ArrayLike, probabilities: ArrayLike | None = None) -> None:
         count = len(finite_array(values, "values", 1))
-        uniform = np.full(count, 1 / max(count, 1))
-        weights = probability_array(
-            uniform if probabilities is None else probabilities, "probabilities"
-        )
+        given = np.full(count, 1 / max(count, 1)) if probabilities is None else probabilities
+        weights = probability_array(given, "probabilities")
         if weights.shape != (count,):
             raise ValueError(
                 f"There are {count} values, but probabilities has the shape {weights.shape}."
             )
-        self.values: Array = np.asarray(values)[weights > 0]
-        self.probabilities: Array = weights[weights > 0]
+        self.values: Array = np.asarray(values)[is_possible := weights > 0]
+        self.probabilities: Array = weights[is_possible]
 
     def __repr__(self) -> str:
         return f"Finite({self.values.tolist()}, {self.probabilities.tolist()})"
@@ -51,8 +49,8 @@ class Finite:
 
     def iid(self, n: int) -> Finite:
         """The law of a sample of n independent values."""
-        probability, *points = outcomes(*[self] * integer_in(n, "n", 1, 1000))
-        return Finite(np.stack(points, axis=1), probability)
+        picks = _picks((len(self.values),) * integer_in(n, "n", 1, 1000))
+        return Finite(self.values[picks.T], self.probabilities[picks].prod(axis=0))
 
     def sample(self, rng: np.random.Generator, *shape: int) -> Array:
         return self.values[rng.choice(len(self.values), size=shape, p=self.probabilities)]
@@ -68,17 +66,17 @@ def outcomes(*laws: Finite) -> tuple[Array, ...]:
     >>> outcomes(Finite([0, 1]), Finite([5, 6]))
     (array([0.25, 0.25, 0.25, 0.25]), array([0, 0, 1, 1]), array([5, 6, 5, 6]))
     """
-    sizes = [len(law.values) for law in laws]
-    if math.prod(sizes) > MAX_OUTCOMES:
-        raise ValueError(f"That has more than {MAX_OUTCOMES:,} outcomes, which is the limit.")
-    counter = np.arange(math.prod(sizes))
-    picks: list[Array] = []
-    for size in reversed(sizes):
-        counter, pick = np.divmod(counter, size)
-        picks.insert(0, pick)
-    chosen = list(zip(laws, picks, strict=True))
+    chosen = list(zip(laws, _picks(tuple(len(law.values) for law in laws)), strict=True))
     probability = math.prod((law.probabilities[pick] for law, pick in chosen), start=np.ones(1))
     return probability, *(law.values[pick] for law, pick in chosen)
+
+
+def _picks(sizes: tuple[int, ...]) -> Array:
+    """For each law, which of its values each joint outcome takes. The last changes fastest."""
+    if (count := math.prod(sizes)) > MAX_OUTCOMES:
+        raise ValueError(f"That has more than {MAX_OUTCOMES:,} outcomes, which is the limit.")
+    counts = np.array(sizes, dtype=int)[:, None]
+    return np.arange(count) // (count // counts.cumprod(axis=0)) % counts
 
 
 class Sample(NamedTuple):

@@ -14,7 +14,7 @@ from impl.penalties._separable import Coordinatewise
 _PROBES = np.concatenate([-np.geomspace(30, 0.01, 20), [0], np.geomspace(0.01, 30, 20)])
 #: Shares of v at which the proximal point is first sought, and of each interval that then holds it.
 _FIRST = np.concatenate([[0], np.geomspace(1e-6, 1e-2, 9), np.linspace(1 / 64, 2, 128)])
-_FINER, _ZOOMS = np.linspace(0, 1, 65), 8
+_FINER, _ZOOMS, _VALLEYS = np.linspace(0, 1, 65), 7, 3
 
 
 class Separable(Coordinatewise):
@@ -90,23 +90,33 @@ class Separable(Coordinatewise):
 
     def _searched(self, v: Array, step: Array) -> Array:
         """Since b = 0 costs v² / 2, the minimiser lies between 0 and 2v."""
-        shape, rows = v.shape, np.arange(v.size)
-        v, step = v.reshape(-1, 1), step.reshape(-1, 1)
-        points = v * _FIRST
+        shape, v, step = v.shape, v.reshape(-1, 1), step.reshape(-1, 1)
+        costs = np.pad(self._cost(v * _FIRST, v, step), [(0, 0), (1, 1)], constant_values=np.inf)
+        dips = np.where(
+            costs[:, 1:-1] <= np.minimum(costs[:, :-2], costs[:, 2:]), costs[:, 1:-1], np.inf
+        )
+        # The grid's lowest point need not lie in the deepest valley.
+        starts = np.argsort(dips, axis=1, kind="stable")[:, : 1 if self._convex else _VALLEYS]
+        found = np.hstack([self._bottom(v, step, start) for start in starts.T])
+        best = np.take_along_axis(found, self._cost(found, v, step).argmin(axis=1)[:, None], 1)
+        return np.where(self._cost(best, v, step) < v**2 / 2, best, 0.0).reshape(shape)
+
+    def _bottom(self, v: Array, step: Array, k: Array) -> Array:
+        """The lowest point between the neighbours of the k-th point of the first grid."""
+        rows, points = np.arange(len(v)), v * _FIRST
         for _ in range(_ZOOMS):
-            k = self._cost(points, v, step).argmin(axis=1)
-            best = points[rows, k, None]
             low, high = (
                 points[rows, np.clip(k + d, 0, points.shape[1] - 1), None] for d in (-1, 1)
             )
             points = low + (high - low) * _FINER
+            k = self._cost(points, v, step).argmin(axis=1)
+        best = points[rows, k, None]
         # Values place a smooth minimum only to half their digits, and a parabola does better.
         width = 1e-5 * np.abs(v)
         left, here, right = (self._cost(best + d * width, v, step) for d in (-1, 0, 1))
         with np.errstate(all="ignore"):
             vertex = best + np.nan_to_num(width * (left - right) / (2 * (left - 2 * here + right)))
-        best = np.where(self._cost(vertex, v, step) <= here * (1 + 4e-16), vertex, best)
-        return np.where(self._cost(best, v, step) < v**2 / 2, best, 0.0).reshape(shape)
+        return np.where(self._cost(vertex, v, step) <= here * (1 + 4e-16), vertex, best)
 
 
 def _on_arrays(name: str, function: Callable[..., Any], *probes: Array) -> Callable[..., Array]:

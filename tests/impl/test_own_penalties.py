@@ -105,3 +105,8 @@ def test_three_parts_near_a_tie(tie):
     chain = Fused([(0, 1), (1, 2), (2, 3)])
     near = InfConvolution(L1(), (2**0.5 - tie) * groups, 3 * chain)
     assert near(beta) == pytest.approx(InfConvolution(L1(), 3 * chain)(beta), rel=1e-4)
+
+
+def test_the_searched_proximal_map_finds_the_deeper_of_two_narrow_valleys():
+    wells, v = Separable(lambda b: 20 * min(abs(b), abs(b - 1))), np.linspace(0.51, 3, 40)
+    np.testing.assert_allclose(wells.prox(v, 0.8), 1, atol=1e-9)

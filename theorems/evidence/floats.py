@@ -94,6 +94,11 @@ def _constant(top: int, bottom: int) -> Value:
     return Value(array, _rounding(abs(top / bottom), 0.0, bottom, False))
 
 
+@_remembered
+def _reciprocal(whole: int) -> Bound:
+    return _rounding(1 / whole, 0.0, whole, False)
+
+
 def _growth(relative: float) -> float:
     return math.expm1(relative) + 4 * EPSILON if relative < 700 else math.inf
 
@@ -175,6 +180,9 @@ class Floats(Numbers):
         return a, 5e-324
 
     def divide(self, a: Value, b: Value) -> Value:
+        is_whole = b.bound.denominator == 1 and not (b.bound.error or b.bound.rounded)
+        if is_whole and b.array.size == 1 and 1 <= (top := b.array.item()) <= 2**53:
+            return Value(a.array / b.array, _product(a.bound, _reciprocal(int(top))))
         b, least = self._signed(b)
         denominator = 0
         if b.bound.pins_value and a.bound.denominator:

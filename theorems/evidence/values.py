@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from theorems.evidence.world import DEFAULT_TOLERANCE, World
 from theorems.language import ranges
 from theorems.language.terms import Number, Symbol, Term
 from theorems.support.errors import NotEvaluable, WorldError
+
+MAX_POSITIONS = 10**9
 
 
 class Values:
@@ -74,7 +77,7 @@ class Values:
     def of(self, symbol: Symbol) -> Given:
         """The symbol's value, with a first axis for the outcomes that has length 1 if it can."""
         if symbol.is_size:
-            return read([self.size(symbol)], symbol.name, 0)
+            return _whole_number(self.size(symbol))
         given, shape = self._stored(symbol), self.shape(symbol)
         if given.floats.shape == shape:
             given = given.map(lambda array: array[None])
@@ -107,7 +110,10 @@ class Values:
     def choices(self, variable: Symbol) -> Given:
         """The values that a bound variable runs over."""
         if variable.below is not None:
-            count = self.size(variable.below)
+            if (count := self.size(variable.below)) > MAX_POSITIONS:
+                raise NotEvaluable(
+                    f"{variable.name} runs over {count:,} values, and the limit is {MAX_POSITIONS:,}."
+                )
             return Given(np.arange(float(count)), Bound(count - 1.0, integer=True))
         source = variable if self.is_sampled(variable) else variable.over or variable
         if source.name not in self._given:
@@ -186,7 +192,16 @@ class Values:
         return self.in_range(function, result).map(lambda array: np.broadcast_to(array, full))
 
 
+@lru_cache(maxsize=256)
+def _whole_number(size: int) -> Given:
+    given = read([size], "a size", 0)
+    given.floats.flags.writeable = False
+    return given
+
+
 def are_positions(floats: Array, length: int) -> bool:
+    if floats.size <= 32:
+        return all(0 <= x < length and not x % 1 for x in floats.ravel().tolist())
     is_position = (floats >= 0) & (floats < length) & (floats == np.rint(floats))
     return np.count_nonzero(is_position) == floats.size
 

@@ -58,7 +58,15 @@ def ensemble(B: int = 2, shared: float = 1, own: float = 1, **change: Any) -> th
     return world.replace(variance=impl.ensemble_variance(B, sigma2, rho)).replace(**change)
 
 
+def opposed(B: int) -> th.World:
+    """One predictor, drawn at random, says 1 and the others 0. No correlation can be lower."""
+    sigma2, rho = (B - 1) / B**2, -1 / (B - 1)
+    world = th.World([1 / B] * B, B=B, f=np.eye(B), sigma2=sigma2, rho=rho)
+    return world.replace(variance=impl.ensemble_variance(B, sigma2, rho))
+
+
 claim.example("Two predictions, each a shared sign plus an independent sign of its own.", ensemble)
+claim.search("Predictions with a constant sum.", opposed, B=st.integers(2, 6))
 amounts = {"shared": th.strategies.fractions(0, 2), "own": th.strategies.fractions(1 / 4, 2)}
 claim.search("Up to five predictors.", ensemble, B=st.integers(1, 5), **amounts)
 claim.counterexample(

@@ -134,6 +134,27 @@ claim.near_miss(
     law=impl.Finite([0, 1]).iid(3),
 )
 
+# Remark
+few = claim.remark(
+    "too-few",
+    "To miss with chance at most α, k must reach (n + 1)(1 − α). If that "
+    "is above n, the interval is the whole line.",
+    assumes=[],
+)
+alpha = th.Real("alpha", fixed=True, about="the chance of missing that is allowed")
+end = th.Real(
+    "end", fixed=True, extended=True, about="the upper end", computed="impl.conformal_interval"
+)
+few.conclude(th.Iff(Eq(end, th.oo), (n + 1) * (1 - alpha) > n))
+few.search(
+    "Up to nine residuals, at any level.",
+    lambda n, alpha: th.World(
+        n=n, alpha=alpha, end=impl.conformal_interval(range(n), [0], alpha)[1][0]
+    ),
+    n=st.integers(1, 9),
+    alpha=th.strategies.fractions(1 / 20, 19 / 20, 20),
+)
+
 
 @claim.figure("Nine calibration scores. Without ties the bound is met, and ties only add to it.")
 def coverage(rng: np.random.Generator) -> th.Plot:

@@ -10,6 +10,7 @@ from sympy import stats
 import impl
 import theorems as th
 from theorems import Eq, ForAll, Implies, Indicator, Ne, P
+from theorems.catalogue._shared.batches import batched_in_turn
 from theorems.theory.concentration import count_events
 
 ORDER = 5
@@ -116,7 +117,14 @@ def uniform(rng: np.random.Generator, size: int) -> th.World:
     return remembering(None, x[:, 1:], y[:, 1:], x[:, 0], y[:, 0]).replace(R0=NOISY.risk(1))
 
 
+def in_batches() -> th.World:
+    x, y = np.array([[0], [1], [2]]), np.array([4, 5, 6])
+    answers = batched_in_turn(impl.lookup_table, x, y, [[0], [1], [2], [3]])
+    return th.World(n=3, X=x[:, 0], Y=y, X_new=3, Y_new=1, f_hat=answers)
+
+
 claim.example("Train at 0 and 1, and test at 2. Three labels in four are 1.", every_labelling)
+claim.exact("Three stored points and a fresh one, alone and in batches.", in_batches)
 claim.search(
     "Up to three whole inputs, fresh ones between them, and every labelling.",
     every_labelling,

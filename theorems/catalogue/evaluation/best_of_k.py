@@ -184,6 +184,11 @@ for points in (20, 60):
         m=points,
     )
 
+rare.exact(
+    "10¹⁵ coins on 80 points.",
+    lambda: th.World(K=10**15, m=80, share=impl.best_of_k(10**15, 80).at_least(1) * 2**80 / 10**15),
+)
+
 union = claim.remark(
     "union-bound",
     "Without independence, K classifiers still have at most K times the chance of one.",

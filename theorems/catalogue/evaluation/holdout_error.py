@@ -228,6 +228,15 @@ def planning(method: str, margin: float = 0.05, delta: float = 0.05, **risk: Any
 for method, known in [("exact", {"risk": 0.3}), ("chebyshev", {}), ("hoeffding", {})]:
     least.exact(f"ε = δ = 0.05, by the method '{method}'.", planning, method=method, **known)
 
+least.exact(
+    "So wide a margin that one point is too few, and two are enough.",
+    planning,
+    method="exact",
+    margin=0.75,
+    delta=0.1,
+    risk=0.2,
+)
+
 split = claim.remark(
     "three-way-split",
     "A predictor that is fitted on one part of the data and chosen on a second is scored fairly "

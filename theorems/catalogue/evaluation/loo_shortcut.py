@@ -2,13 +2,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import sympy
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 import impl
 import theorems as th
 from theorems import Eq, ForAll
-from theorems.catalogue._shared.batches import batched
+from theorems.catalogue._shared.batches import batched, batched_in_turn
 
 ORDER = 50
 claim = th.Claim(
@@ -113,6 +114,29 @@ def by_folds(X: ArrayLike, y: ArrayLike, alpha: float) -> th.World:
     return refits(X, y, alpha).replace(r=y - result.predictions, h=h, LOO=result.error)
 
 
+def against_fractions(X: Any, y: Any, alpha: Any = 0, unit: float = 1) -> th.World:
+    """The fits are exact, and `impl` gives the rest in two ways, with the columns in this unit."""
+    A, b, (n, p) = sympy.Matrix(X), sympy.Matrix(y), np.shape(X)
+
+    def solved(rows: list[int]) -> Any:
+        inverse = (A[rows, :].T * A[rows, :] + alpha * sympy.eye(p)).inv()
+        return inverse, list(inverse * A[rows, :].T * b[rows, :])
+
+    (G, fit), rows = solved(list(range(n))), np.arange(n)
+    B = [solved(np.delete(rows, row).tolist())[1] for row in rows]
+    world = th.World([1 / 2] * 2, n=n, p=p, X=X, y=y, alpha=alpha, G=G, beta_hat=fit, B=B)
+    design, weight = np.array(X, dtype=float) * unit, float(alpha) * unit**2
+    # Beside a plain design in one batch, it must still get the careful method.
+    pair, learner = [np.eye(n, p) + 1, design], impl.LinearLearner(weight / (n - 1))
+    quick = batched_in_turn(impl.leave_one_out, design, y, lam=weight / n)
+    H = impl.hat_matrix(design, weight / n)
+    return world.replace(
+        e=[y - H @ y, y - impl.predict(design, impl.ridge(pair, y, weight / n)[1])],
+        r=[quick.residuals, y - impl.cross_validate(learner, pair, y, n).predictions[1]],
+        h=[quick.leverages, np.diag(H)],
+    )
+
+
 @st.composite
 def small_problems(draw: st.DrawFn) -> tuple[Any, ...]:
     rows, columns = draw(st.integers(2, 4)), draw(st.integers(1, 4))
@@ -137,6 +161,25 @@ claim.exact(
     "The leverages of ridge are the diagonal of its hat matrix.",
     lambda: refits(**far_point, alpha=2).replace(h=np.diag(impl.hat_matrix(far_point["X"], 1 / 2))),
 )
+ALIKE, LABELS = [[1, 30_000 + k] for k in (0, 1, 2, 4, 7)], [3, 0, 1, 7, 2]
+FAINT = sympy.Rational(1, 10**8)
+for text, *arguments in [
+    ("Two columns that are nearly equal, against exact fractions.", ALIKE, LABELS),
+    ("The same with a faint penalty.", ALIKE, LABELS, FAINT),
+    ("Columns of size 10⁻¹⁵⁵, whose squares are lost.", far_point["X"][:3], [3, 0, 1], 0, 1e-155),
+    (
+        "Columns that are rather alike, and a leverage near 1.",
+        [[10, 9], [10, 11], [1, 1], [900, 1000]],
+        LABELS[:4],
+    ),
+    (
+        "More features than points, with a faint penalty.",
+        [[1, 2, 0], [3, 1, 1]],
+        [3, 1],
+        10**5 * FAINT,
+    ),
+]:
+    claim.exact(text, partial(against_fractions, *arguments))
 claim.search(
     "Ridge on up to four points, with up to four features of any rank.",
     lambda problem, alpha: shortcut(*problem, alpha),

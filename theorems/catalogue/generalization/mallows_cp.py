@@ -81,6 +81,12 @@ claim.search(
     X=th.strategies.full_rank_matrices(3, 2),
     coef=th.strategies.arrays(2),
 )
+claim.exact(
+    "Three points with noise of ±1/4.",
+    lambda: regression(
+        [[1], [2], [3]], [1, 2, 3], designs.every_pair(3, impl.Finite([-1 / 4, 1 / 4]))
+    ),
+)
 claim.exact("A wrong model: an intercept for the means 1 and −1.", regression, mean=(1, -1))
 
 # `impl` counts the rank and fits least squares, so two worlds go by the definitions.

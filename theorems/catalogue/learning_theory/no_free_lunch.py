@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 import impl
 import theorems as th
 from theorems import E, Eq, ForAll, Independent, Indicator, Ne, P
+from theorems.catalogue._shared.batches import batched_in_turn
 from theorems.catalogue._shared.plots import mean_dots
 
 ORDER = 60
@@ -93,6 +94,50 @@ claim.counterexample(
 error = P(Ne(guess, y[x]))
 claim.near_miss(Eq(2 * error, 1), "It errs half the time, seen or not.", coins)
 claim.near_miss(error >= P(unseen), "It always errs at an unseen input.", coins)
+
+# Remark
+neighbours = claim.remark(
+    "neighbours",
+    "The learner of these checks averages the labels of the K nearest points, or lets them "
+    "vote. Of equally near points, the earlier counts.",
+    assumes=[],
+)
+p, K = th.Size("p", about="the number of features"), th.Size("K", about="the number of neighbours")
+j, Z = th.Index("j", n), th.Matrix("Z", n, p, about="the training inputs")
+Y, z = th.Vector("Y", n, about="their labels"), th.Vector("z", p, about="the test input")
+LEARNT = "impl.NearestNeighbors, on Z and Y, at z"
+mean = th.Real("mean", about="the prediction", computed=LEARNT)
+winner = th.Real("winner", about="the prediction by vote", computed=LEARNT)
+D = neighbours.define("D", th.Norm2(Z[i] - z), "a point's squared distance", at=i)
+nearer = th.Sum(th.Indicator(th.Or(D[j] < D[i], th.And(Eq(D[j], D[i]), j < i))), j)
+near = neighbours.define("near", th.Indicator(nearer < K), "1 for the K nearest", at=i)
+
+
+def votes(label: th.Term) -> th.Term:
+    return th.Sum(near[j] * th.Indicator(Eq(Y[j], label)), j)
+
+
+neighbours.conclude(Eq(K * mean, near @ Y), ForAll(i, votes(Y[i]) <= votes(winner)))
+
+
+def every_labelling(K: int) -> th.World:
+    Z, z, labels = (
+        np.array([[0, 3], [2, 2], [1, 0], [0, 1], [3, 1]]),
+        [1, 1],
+        impl.Finite([0, 1, 3]).iid(5),
+    )
+    learners = [impl.NearestNeighbors(K, vote) for vote in (False, True)]
+    batched_in_turn(learners[1], Z, labels.values[100], [z])
+    mean, winner = (learner(Z, labels.values, [z])[:, 0] for learner in learners)
+    return th.World(
+        labels.probabilities, n=5, p=2, K=K, Z=Z, z=z, Y=labels.values, mean=mean, winner=winner
+    )
+
+
+for count in (1, 3, 5):
+    neighbours.exact(
+        f"Five points with every labelling, and K = {count}.", every_labelling, K=count
+    )
 
 
 @claim.figure(

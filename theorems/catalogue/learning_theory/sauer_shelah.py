@@ -6,6 +6,7 @@ import numpy as np
 import theorems as th
 from impl.capacity import growth_function, labellings, vc_dimension
 from theorems import Eq, Exists, ForAll, Indicator, Sum
+from theorems.catalogue._shared.batches import batched
 
 ORDER = 50
 claim = th.Claim(
@@ -67,7 +68,7 @@ def intervals(n: int) -> np.ndarray:
 def classes(H: Any, d: int | None = None) -> th.World:
     """Each class H[outcome] is an outcome. By default d is the largest of their VC dimensions."""
     count, N, n = np.shape(H)
-    VC = vc_dimension(H)
+    VC = np.array([batched(vc_dimension, H[0]), *vc_dimension(H)[1:]])
     world = th.World([1 / count] * count, n=n, N=N, M=2**n, H=H, U=labellings(n), VC=VC)
     return world.replace(d=VC.max() if d is None else d, growth=growth_function(H))
 

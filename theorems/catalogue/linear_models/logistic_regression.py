@@ -147,6 +147,14 @@ logit.example(
         eta=3 / 4, s=[0, 1, 2], best=batched(impl.logistic_regression, [[1]] * 4, [1, 1, 1, -1])[0]
     ),
 )
+logit.exact(
+    "The same beside a column of zeros, in a unit of 10⁻⁹.",
+    lambda: th.World(
+        eta=3 / 4,
+        s=[0, 1, 2],
+        best=1e-9 * impl.logistic_regression([[1e-9, 0]] * 4, [1, 1, 1, -1]).sum(),
+    ),
+)
 
 
 @claim.figure(

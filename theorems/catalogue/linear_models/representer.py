@@ -1,11 +1,13 @@
+from functools import partial
 from typing import Any
 
 import numpy as np
+import sympy
 
 import impl
 import theorems as th
 from theorems import Eq, Exists, ForAll, Identity, Inverse, Norm2, law
-from theorems.catalogue._shared.batches import batched
+from theorems.catalogue._shared.batches import batched, batched_in_turn
 from theorems.catalogue._shared.designs import INPUTS, SINE
 from theorems.catalogue._shared.proximal import neighbours
 from theorems.strategies import arrays, fractions
@@ -62,10 +64,11 @@ def ridge(X: Any = ((1, 1),), y: Any = (3,), lam: float = 1) -> th.World:
     return world.replace(R_hat=lambda fitted: np.mean((fitted - y) ** 2, axis=-1))
 
 
-def logistic(lam: float) -> th.World:
+def logistic(lam: float, unit: Any = 1) -> th.World:
     """At a minimiser, each point's weight is its slope of the loss over −2nλ."""
     X, y = np.array([[1, 2, 0, 30], [2, -1, 0, 10], [-1, 3, 0, 20]]) / 4, np.array([1, -1, -1])
-    coef = batched(impl.logistic_regression, X, y, lam=lam)
+    X = X * unit
+    coef = batched_in_turn(impl.logistic_regression, X, y, lam=lam)
     weights = y / (1 + np.exp(y * (X @ coef))) / (6 * lam)
     world = th.World(n=3, p=4, X=X, lam=lam, w_hat=coef, alpha=[weights], w=neighbours(coef, 1e-3))
     return world.replace(R_hat=lambda fitted: np.logaddexp(0, -y * fitted).mean(axis=-1))
@@ -73,6 +76,7 @@ def logistic(lam: float) -> th.World:
 
 claim.example("One point with the features (1, 1) and y = 3; squared loss, and λ = 1.", ridge)
 claim.exact("Penalised logistic regression on three points with four features.", logistic, lam=0.03)
+claim.exact("The same in other units, at a larger weight.", logistic, lam=4, unit=[1, 30, 1, 0.1])
 problems = {"X": arrays((2, 3)), "y": arrays(2), "lam": fractions(1 / 4, 2)}
 claim.search("Ridge on two points with three features.", ridge, **problems)
 lopsided = ridge().replace(w_hat=[3, 0])
@@ -84,7 +88,7 @@ claim.near_miss(Eq(w_hat, X.T @ X @ w_hat), "The weights are the fitted values."
 i = th.Index("i", n)
 claim.near_miss(Exists(i, Eq(w_hat, X[i])), "The fit is one of the points.", ridge, y=[6])
 
-# Remark
+# Remarks
 kernel = claim.remark("kernel-ridge", "Under squared loss the fitted values are K(K + nλI)⁻¹y.")
 y = th.Vector("y", n, fixed=True, about="the responses")
 K = kernel.define("K", X @ X.T, "the kernel matrix: the points' inner products")
@@ -114,6 +118,64 @@ found = proof.step(Eq(w_hat, z), "So each of them is 0.", by=[close, squares.one
 proof.qed("Multiply by X.", by=[found, d, K, rank])
 kernel.example("The features (1, 1), y = 3 and λ = 1.", lambda: ridge().replace(y=[3]))
 kernel.counterexample(squared, "The loss aims at 3, but y is 6.", lambda: ridge().replace(y=[6]))
+
+shortest = claim.remark(
+    "shortest-fit",
+    "Of all least-squares fits, a combination of the training features is the shortest.",
+    assumes=[],
+)
+a = th.Vector("a", n, fixed=True, about="the weights of the points")
+fit = shortest.define("fit", X.T @ a, "their combination", latex=r"w^{+}")
+solves = shortest.assume(
+    "least-squares", Eq(X.T @ X @ fit, X.T @ y), "It solves the normal equations."
+)
+also_solves = Eq(X.T @ X @ w, X.T @ y)
+shortest.conclude(ForAll(w, th.Implies(also_solves, Norm2(fit) <= Norm2(w))))
+proof = shortest.proof()
+with proof.suppose(also_solves, "Take another fit.", any=w) as other:
+    v, rest = X @ (w - fit), w - fit
+    nothing = proof.step(Norm2(v) <= 0, "Subtract the two systems.", by=[solves, other])
+    squares = proof.step(ForAll(i, v[i] ** 2 >= 0), "No square is negative.")
+    same = proof.step(Eq(v, 0), "So the fitted values agree.", by=[nothing, squares.one_term(i)])
+    square = proof.step(Norm2(rest) >= 0, "No square is negative.")
+    longer = proof.step(
+        Norm2(fit) <= Norm2(w), "So the difference is orthogonal to it.", by=[same, square, fit]
+    )
+proof.qed("That holds for every fit.", by=[longer])
+
+
+def least_squares(X: Any = ((1, 1),), y: Any = (2,)) -> th.World:
+    """The weights are exact, and `impl` gives the combination."""
+    exact = sympy.Matrix(X)
+    weights = (exact * exact.T).pinv() * sympy.Matrix(y)
+    best = exact.T * weights
+    rivals = [list(best), *(list(best + step) for step in exact.nullspace())]
+    world = th.World(n=len(y), p=exact.cols, X=X, y=y, a=list(weights), w=rivals)
+    return world.replace(fit=batched_in_turn(impl.least_squares, np.array(X, dtype=float), y))
+
+
+shortest.example("The features (1, 1) and y = 2: the fit (1, 1) against (0, 2).", least_squares)
+PAIRS = [(sympy.Rational(k, 10), sympy.Rational(k * k, 7)) for k in range(1, 6)]
+TINY = sympy.Rational(1, 10**5)
+for text, *arguments in [
+    ("Two points that are nearly equal.", [[3000, 1, 2], [3000, 2, 2]], [1, 2]),
+    ("Two points of very different sizes.", [[TINY, 2 * TINY, 0], [1, 1, 1]], [0, 2]),
+    (
+        "A column that repeats another in other units.",
+        [[1, 1000, 2], [2, 2000, 1], [4, 4000, 0], [1, 1000, 1]],
+        [1, 2, 3, 5],
+    ),
+    ("A point that repeats another, and a column of zeros.", [[1, 0, 3], [1, 0, 3]], [1, 2]),
+    (
+        "A column that rounding keeps from being the sum of two others.",
+        [[u, v, u + v] for u, v in PAIRS],
+        [1, 2, 3, 5, 4],
+    ),
+]:
+    shortest.exact(text, partial(least_squares, *arguments))
+shortest.counterexample(
+    solves, "The weight 2 overshoots.", lambda: least_squares().replace(a=[2], fit=None)
+)
 
 
 @claim.figure(

@@ -36,14 +36,6 @@ COMBINED = {
     "SCAD plus elastic net": pen.SCAD(1) + 0.3 * pen.ElasticNet(0.5),
     "group convolved with ridge": pen.InfConvolution(PAIRS, pen.Ridge()),
 }
-#: A user's own. The first takes only numbers, and its proximal map has to be searched for.
-PINBALL = pen.Separable(lambda b: max(3 * b, -b / 2), convex=True)
-FLAT = pen.Separable(
-    lambda b: np.maximum(abs(b) - 1 / 4, 0),
-    prox=lambda v, step: v - np.sign(v) * np.clip(abs(v) - 1 / 4, 0, step),
-    convex=True,
-)
-COUNT = pen.Separable(lambda b: 2.0 * (b != 0), prox=lambda v, step: v * (v**2 > 4 * step))
 #: The first two weights of a path are μ and λ.
 PATH, FAINT = (0.4, 0.1, 0, 1.6), (1e-5, 1e-10, 0, 0.1, 1e5)
 
@@ -85,22 +77,6 @@ def orthogonal() -> Problems:
     return [(4 * basis, 4 * basis @ np.linspace(-2.2, 1.9, 14))]
 
 
-def uneven() -> Problems:
-    X, y = sample(np.random.default_rng(0), 3, 16, p=14)
-    return list(zip(X * np.geomspace(0.01, 100, 14), y, strict=True))
-
-
-def steep() -> Problems:
-    """Raw powers, whose Gram matrix would lose a faint penalty."""
-    X, y = np.vander(np.linspace(0, 100, 5), 8), np.cos(np.arange(5) ** 2)
-    return [(np.r_[X, -X], np.r_[y, -y])]
-
-
-def alike() -> Problems:
-    """Columns so correlated that gradient steps are slow, and their gap is nearly attained."""
-    return [(X + 6 * X[:, :1], y) for X, y in designs()[:2]]
-
-
 def wide(n: int, p: int) -> Problems:
     """The last column is 0."""
     X, y = sample(np.random.default_rng(0), n, p=p)
@@ -111,7 +87,8 @@ def rivals(X: np.ndarray, coef: np.ndarray) -> list[np.ndarray]:
     """Each fit stretched, and with one coefficient nudged or dropped. Beyond 300, only some are."""
     p, nudges = X.shape[-1], np.array([1e-1, -1e-1, 1e-4, -1e-4])[:, None, None]
     axes = np.eye(p)[:: 1 if p <= 300 else 20]
-    moves = (nudges * axes).reshape(-1, p) / np.maximum(X.std(axis=-2, keepdims=True), 1e-9)
+    sizes = X.std(axis=-2, keepdims=True)
+    moves = (nudges * axes).reshape(-1, p) / np.where(sizes, sizes, 1)
     factors = np.vstack([1 - axes, 1 + nudges[:, 0] * np.ones(p)])
     return [coef[..., None, :] + moves, coef[..., None, :] * factors]
 
@@ -122,10 +99,12 @@ def on_every_subset(X: Any, y: Any) -> np.ndarray:
     return impl.least_squares(X * impl.Finite([0, 1]).iid(6).values[:, None], y)
 
 
-def table(X: Any, y: Any, penalty: pen.Penalty, fits: Sequence[impl.Fit | Point]) -> dict[str, Any]:
-    """The errors and penalties of the fits, and then of their rivals at their best intercepts."""
+def table(
+    X: Any, y: Any, penalty: pen.Penalty, fits: Sequence[impl.Fit | Point], on_trial: int = 2
+) -> dict[str, Any]:
+    """The errors and penalties of the fits, and of the first ones' rivals at their best intercepts."""
     members = [fit.coef[..., None, :] for fit in fits]
-    members += [rival for fit in fits[:2] for rival in rivals(X, fit.coef)]
+    members += [rival for fit in fits[:on_trial] for rival in rivals(X, fit.coef)]
     if X.ndim == 2 and X.shape[1] == 14:  # There a fit is promised to be best in each coefficient.
         slopes = (
             impl.least_squares((X - X.mean(axis=0)).T[..., None], y - X @ fit.coef) for fit in fits
@@ -149,7 +128,18 @@ def path(X: Any, y: Any, penalty: pen.Penalty, lams: Any, tolerance: float) -> l
             assert np.all(fit.is_global), f"The fit with {penalty} at {fit.lam} is not certified."
             promised = (fit.gap >= 0) & (fit.gap <= tolerance * y.var(axis=-1))
             assert np.all(promised), f"The gap with {penalty} at {fit.lam} is out of bounds."
+        if not penalty.is_convex and tolerance <= 1e-11 and X.ndim == 2 and fit.lam:
+            assert _is_at_rest(X, y, penalty, fit), f"The fit with {penalty} at {fit.lam} can move."
     return fits
+
+
+def _is_at_rest(X: Any, y: Any, penalty: pen.Penalty, fit: impl.Fit) -> bool:
+    """Whether each coefficient is best given the others. The objective hides half of its digits."""
+    centred = X - X.mean(axis=0)
+    squares = np.where(np.ptp(X, axis=0), np.mean(centred**2, axis=0), 1)
+    alone = fit.coef + (y - centred @ fit.coef) @ centred / len(y) / squares
+    best = penalty.prox(alone[:, None], fit.lam / (2 * squares))[:, 0]
+    return bool(np.all(np.abs(best - fit.coef) * np.sqrt(squares) <= 1e-7 * y.std()))
 
 
 def outcomes(tables: Sequence[dict[str, Any]], lams: Sequence[float]) -> dict[str, Any]:
@@ -175,38 +165,23 @@ def fitted(penalty: pen.Penalty, problems: Callable[[], Problems] = designs) -> 
     return equally_likely(outcomes(tables, PATH)).within(1e-9)
 
 
-def assert_exact_ties(penalty: pen.Penalty) -> None:
-    X, y = designs()[0]
-    for coef in (penalty.prox(X[0], 0.3), path(X, y, penalty, [1], 1e-11)[0].coef):
-        sizes = np.abs([*coef, *np.diff(coef)])
-        assert 0 < np.sum(sizes == 0) == np.sum(sizes < 1e-6) < 11, "The ties are not exact."
-
-
-def with_exact_zeros() -> th.World:
-    """Groups of one give the lasso by the general methods. The checker would forgive a tiny value."""
-    penalty = 0.5 * (pen.L1() + pen.Group([[j] for j in range(6)]))
-    X, y = awkward()[2]
-    fits, lassos = (path(X, y, each, PATH[:2], 1e-11) for each in (penalty, pen.L1()))
-    for fit, lasso in zip(fits, lassos, strict=True):
-        assert np.array_equal(fit.coef == 0, lasso.coef == 0), "The zeros are not exact."
-    assert_exact_ties(CHAIN + 0.5 * pen.L1())
-    return equally_likely(outcomes([table(X, y, penalty, fits)], PATH)).within(1e-9)
-
-
 def in_one_batch(penalty: pen.Penalty, rng: np.random.Generator, size: int) -> th.World:
     X, y = sample(rng, size, 12)
     values = table(X, y, penalty, path(X, y, penalty, PATH, 1e-11))
     return th.World(**outcomes([values], PATH)).within(1e-9)
 
 
-def by_prox(penalty: pen.Penalty) -> th.World:
+def proximal_table(penalty: pen.Penalty, on_trial: int = 2) -> dict[str, Any]:
     """On orthonormal columns the minimiser is the proximal point of least squares, at step λ/2."""
     X = orthogonal()[0][0][:, :6]
     y = np.random.default_rng(0).standard_normal((8, 6)) @ X.T
     points = (penalty.prox(y @ X / len(X), lam / 2) for lam in PATH)
     fits = [Point(coef, y.mean(axis=-1)) for coef in points]
-    values = table(np.broadcast_to(X, (8, *X.shape)), y, penalty, fits)
-    return equally_likely(outcomes([values], PATH)).within(1e-9)
+    return table(np.broadcast_to(X, (8, *X.shape)), y, penalty, fits, on_trial)
+
+
+def by_prox(penalty: pen.Penalty) -> th.World:
+    return equally_likely(outcomes([proximal_table(penalty)], PATH)).within(1e-9)
 
 
 def with_gaps(

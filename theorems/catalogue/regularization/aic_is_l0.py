@@ -136,6 +136,43 @@ claim.near_miss(halved, "The weight is σ²/n.", selection, y=(2, 1.25))
 summed = minimises(lambda b: RSS(b) / n + 2 * sigma2 * count(b), fit(S), b)
 claim.near_miss(summed, "The weight is 2σ², as for a summed loss.", selection, y=(1.5, 1))
 
+# Remark
+bayesian = claim.remark(
+    "bic",
+    "BIC charges log n for a column where AIC charges 2. So from eight points on, it never keeps more.",
+    assumes=[noisy, chosen],
+)
+T = th.Vector("T", p, fixed=True, about="the subset that BIC chooses")
+BIC = bayesian.define(
+    "BIC", RSS(fit(s)) / sigma2 + c + Log(n) * count(s), "Schwarz's criterion", of=s
+)
+least_bic = bayesian.assume("least-bic", minimises(BIC, T, s), "That subset has the least BIC.")
+bayesian.conclude(Implies(Log(n) > 2, count(T) <= count(S)))
+proof = bayesian.proof()
+swapped = proof.step(
+    (Log(n) - 2) * (count(S) - count(T)) >= 0,
+    "Each subset beats the other by its own criterion. Add the two inequalities.",
+    by=[chosen.at(T), least_bic.at(S), AIC, BIC],
+)
+proof.qed("Divide.", by=[swapped])
+
+
+def by_bic(second: float = 1, **change: Any) -> th.World:
+    X, y, subsets = (
+        np.eye(8, 2),
+        np.r_[3, second, [1 / 2] * 6],
+        np.array(list(product([0, 1], repeat=2))),
+    )
+    scores = batched(impl.bic, X * subsets[:, None], np.tile(y, (4, 1)), noise_variance=0.49)
+    world = selection(X, y, 0.49, T=subsets[scores.argmin()])
+    return world.replace(BIC=lambda s: scores[(s != 0) @ [2, 1]]).replace(**change)
+
+
+bayesian.example("Eight points and σ² = 0.49. A column that saves 1 pays only under AIC.", by_bic)
+bayesian.counterexample(
+    least_bic, "Both columns are kept, though the second saves nothing.", by_bic, second=0, T=[1, 1]
+)
+
 
 @claim.figure("All 64 subsets of six columns, on 30 points with σ = 1. The two criteria agree.")
 def one_ranking(rng: np.random.Generator) -> th.Plot:

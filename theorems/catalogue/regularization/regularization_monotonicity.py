@@ -152,32 +152,6 @@ for name, penalty in {
         f"On orthonormal columns, the proximal map of {name} gives the fit.",
         partial(solved.by_prox, penalty),
     )
-claim.exact(
-    "A user's own convex penalty plus the elastic net, on the four kinds of columns.",
-    partial(fitted, solved.FLAT + 0.1 * pen.ElasticNet(0.5)),
-)
-claim.exact(
-    "On orthonormal columns, the proximal map of a user's own lopsided penalty gives the fit.",
-    partial(solved.by_prox, solved.PINBALL),
-)
-claim.exact(
-    "A user's own count on 14 correlated features, against each change of one coefficient.",
-    partial(fitted, solved.COUNT, solved.uneven),
-)
-claim.exact(
-    "SCAD plus the elastic net, in the same way.",
-    partial(fitted, pen.SCAD(0.5) + 0.2 * pen.ElasticNet(0.5), solved.uneven),
-)
-claim.exact(
-    "Groups with unequal weights.",
-    partial(fitted, pen.Group([[0, 1], [2, 3, 4], [5]], [3, 0.5, 1.5])),
-)
-claim.exact("The lasso as groups of one, with the same exact zeros.", solved.with_exact_zeros)
-claim.exact("Ridge on 4,700 points.", partial(fitted, pen.Ridge(), partial(solved.wide, 4700, 14)))
-claim.exact(
-    "On orthonormal columns, the proximal map of L0 convolved with ridge gives the fit.",
-    partial(solved.by_prox, pen.InfConvolution(pen.L0(), 2 * pen.Ridge())),
-)
 for name in ("L1", "elastic net", "L0"):
     claim.simulate(
         f"The penalty {name} on 12 points with six inputs, checked on every draw.",
@@ -270,24 +244,6 @@ LARGE = [pen.Fused([(j, j + 1) for j in range(600)]), pen.TraceNorm((32, 20))]
 inexact.exact(
     "The fused penalty and the trace norm with 640 features and 12 points.",
     partial(with_gaps, LARGE, 1e-8, partial(solved.wide, 12, 640), (1, 0.5)),
-)
-inexact.exact(
-    "A user's own convex penalty on strongly correlated columns, stopped within 2%.",
-    partial(with_gaps, [solved.FLAT], 0.02, solved.alike),
-)
-inexact.exact(
-    "Trace norms on raw powers up to 10¹⁴.",
-    partial(
-        with_gaps, [pen.TraceNorm((4, 2)), pen.TraceNorm((2, 4))], 1e-8, solved.steep, (1e-3, 1e-4)
-    ),
-)
-inexact.exact(
-    "An elastic net that keeps nearly all of 640 features.",
-    partial(with_gaps, [pen.ElasticNet(0.001)], 1e-8, partial(solved.wide, 8, 640), (1, 0.5)),
-)
-inexact.exact(
-    "The lasso and the elastic net on the awkward columns, at weights that rounding hides.",
-    partial(with_gaps, [pen.L1(), pen.ElasticNet(0.5)], 1e-8, solved.awkward, (1e-14, 1e-30)),
 )
 inexact.counterexample(within_gaps, "The same two fits, said to be exact.", rising, gap=0)
 inexact.near_miss(Omega(f_mu) <= Omega(f_lam), "The penalty never rises.", rising, gap=1 / 2)

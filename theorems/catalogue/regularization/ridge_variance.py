@@ -323,6 +323,22 @@ claim.near_miss(
     enumerated,
 )
 
+split = claim.remark(
+    "any-rank",
+    "At any rank, the mean squared error adds up the squared biases and variances of the directions.",
+    assumes=[singular],
+)
+split.conclude(Eq(mse(lam), th.Sum(bias2(lam)[j] + variance(lam)[j], j)))
+proof = split.proof()
+off = beta_hat(lam) - beta
+turned = proof.step(
+    Eq(Norm2(V @ off), Norm2(off)), "Turning the axes keeps lengths.", by=[singular]
+)
+proof.qed("Split each direction's error.", by=[turned.expected(), mse, bias2, variance, theta])
+SHORT = {"X": [[0.1, 0.3, 0], [0.2, 0.6, 0]], "beta": [1, -1, 2], "noise": SKEWED}
+split.example("Two points and three features, of rank 1.", against_closed_form, **SHORT)
+split.exact("The same without a penalty.", against_closed_form, **SHORT, lam=0)
+
 
 @claim.figure(
     """Ridge on 20 points with five correlated inputs. The variance falls before the bias rises, so
