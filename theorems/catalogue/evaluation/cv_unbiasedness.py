@@ -107,6 +107,7 @@ LINEAR = impl.GaussianLinear([1, -1, 0.5, 0, 2])
 
 def five_folds(rng: np.random.Generator, size: int) -> th.World:
     X, y = LINEAR.sample(rng, size, 50)
+    assert LINEAR.risk(LINEAR.coef) == 1, "The true coefficients' risk is not the noise's variance."
     return th.World(
         n=50,
         K=5,

@@ -152,13 +152,18 @@ def subjects(rng: np.random.Generator, size: int) -> th.World:
     return table(None, SPIRAL, COIN.sample(rng, size, 20)[:, GROUPS], folds)
 
 
+def balanced() -> th.World:
+    assert np.bincount(impl.group_kfold([*"abcddd"], 2)).tolist() == [3, 3], "The folds are uneven."
+    return doubled([[0], [1], [2]])
+
+
 five_points = [[0, 0], [3, 0], [2, 2], [-1, 4], [5, 1]]
 claim.example("Two points with coins as labels, each entered twice.", doubled)
 claim.exact(
     "Five points in three folds. A tied vote of two neighbours goes to the nearer.",
     lambda: doubled(five_points, K=3, k=2),
 )
-claim.exact("Three points on a line, in two folds.", doubled, points=[[0], [1], [2]])
+claim.exact("Three points on a line, in two folds.", balanced)
 claim.simulate(
     "20 subjects, each entered twice, in five folds by subject.",
     subjects,

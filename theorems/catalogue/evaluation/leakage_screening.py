@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 import impl
 import theorems as th
 from theorems import E, Eq, ForAll, Indicator, Ne, P
+from theorems.catalogue._shared.batches import batched_in_turn
 from theorems.catalogue._shared.plots import mean_dots
 from theorems.theory.samples import Sample
 from theorems.theory.validation import CrossValidation, binary
@@ -229,8 +230,9 @@ ranking.conclude(ForAll(k, th.And(rho[k] <= rho[top], abs(rho[k]) <= abs(rho[str
 
 
 def ranked() -> th.World:
-    X, labels = np.array([[0, 3, 5], [1, 2, 5], [0, 1, 6], [4, 0, 4]]) / 4, np.array([0, 0, 1, 1])
-    by_sign, by_size = (impl.screen_features(X, labels, 1, signed=sign) for sign in (True, False))
+    X, labels = np.array([[0, 3, 5], [1, 2, 5], [0, 1, 6], [4, 0, 4]]) / 4, np.array([0, 0, 3, 3])
+    by_sign = impl.screen_features(X, labels, 1, signed=True)
+    by_size = batched_in_turn(impl.screen_features, X, labels, keep=1)
     return th.World(
         n=4,
         p=3,

@@ -109,7 +109,7 @@ def in_a_batch(X: ArrayLike, y: ArrayLike, alpha: float) -> th.World:
 
 def by_folds(X: ArrayLike, y: ArrayLike, alpha: float) -> th.World:
     learner = impl.LinearLearner(alpha / (len(X) - 1))
-    result = batched(partial(impl.cross_validate, learner), X, y, folds=len(X))
+    result = batched_in_turn(partial(impl.cross_validate, learner), X, y, folds=len(X))
     h = batched(impl.leave_one_out, X, y, lam=alpha / len(X)).leverages
     return refits(X, y, alpha).replace(r=y - result.predictions, h=h, LOO=result.error)
 

@@ -82,9 +82,9 @@ claim.search(
     coef=th.strategies.arrays(2),
 )
 claim.exact(
-    "Three points with noise of ±1/4.",
+    "Five points with noise of ±1/4.",
     lambda: regression(
-        [[1], [2], [3]], [1, 2, 3], designs.every_pair(3, impl.Finite([-1 / 4, 1 / 4]))
+        np.vander(range(5), 2), range(5), designs.every_pair(5, impl.Finite([-1 / 4, 1 / 4]))
     ),
 )
 claim.exact("A wrong model: an intercept for the means 1 and −1.", regression, mean=(1, -1))

@@ -67,12 +67,12 @@ proof.qed("Write out the scale.", by=[mean, c, positive])
 # Evidence
 def ball(X: Any = ((3, 0), (0, 4)), B: float = 1) -> th.World:
     """The class holds the ball's best weight for each choice of signs."""
-    X, law = np.array(X), SIGNS.iid(len(X))
+    X, law, radius = np.array(X), SIGNS.iid(len(X)), {} if B == 1 else {"radius": B}
     sums = law.values @ X
     W = B * sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9)
     world = th.World(law.probabilities, n=len(X), p=X.shape[1], s=law.values, X=[X] * len(W), W=W)
     return world.replace(
-        B=B, r=max(1, np.linalg.norm(X, axis=1).max()), Rad=batched(linear_rademacher, X, radius=B)
+        B=B, r=max(1, np.linalg.norm(X, axis=1).max()), Rad=batched(linear_rademacher, X, **radius)
     )
 
 
@@ -90,7 +90,7 @@ claim.search(
     "Three points in the plane, against the whole ball.",
     ball,
     X=th.strategies.arrays((3, 2), -2, 2),
-    B=th.strategies.fractions(1, 3),
+    B=th.strategies.fractions(1 / 4, 3),
 )
 FOUR = SIGNS.iid(2).values
 claim.counterexample(positive, "B is −1.", lambda: ball().replace(B=-1))

@@ -77,7 +77,7 @@ proof.qed("Divide by γ²M, unless M is 0.", by=[squeezed, count, margin])
 # Evidence
 def run(x: Any = ((3, 4), (3, -4)), y: Any = (1, 1), passes: int = 1, **changes: Any) -> th.World:
     """The direction is the first axis. The radius and the margin are the best that hold."""
-    path, mistakes = batched(impl.perceptron, x, y, passes=passes)
+    path, mistakes = batched(impl.perceptron, x, y, **{"passes": passes} if passes > 1 else {})
     x, y = np.tile(x, (passes, 1)), np.tile(y, passes)
     world = th.World(T=len(x), p=x.shape[1], x=x, y=y, w=path, M=mistakes, u=np.eye(x.shape[1])[0])
     return world.replace(

@@ -9,6 +9,7 @@ import theorems as th
 from impl import penalties as pen
 from impl.penalties import L1, Penalty, Ridge
 from theorems import And, Eq, Exists, ForAll, Iff, Implies, In, Sum, Sup, oo
+from theorems.catalogue._shared.batches import batched_in_turn
 from theorems.catalogue._shared.proximal import neighbours
 from theorems.theory.convexity import below_chord, goes_on, is_interior, proper
 
@@ -283,6 +284,13 @@ def sloped(f: Penalty, start: ArrayLike, stretch: float = 1) -> th.World:
     return tried.replace(infinity=np.inf).within(1e-6)
 
 
+def no_penalty() -> th.World:
+    zero = 0 * L1()
+    conjugates = batched_in_turn(zero.conjugate, [[0, 0], [0, 1], [0, 0]])
+    assert conjugates.tolist() == [0, np.inf, 0], "The conjugate of 0 is not finite just at 0."
+    return sloped(zero, [3, 1])
+
+
 ball.example("At the slope 1, the conjugate of |x| is still 0.", sloped, f=L1(), start=[3])
 ball.search(
     "Norms and seminorms, at slopes just inside and just outside the domain.",
@@ -291,6 +299,7 @@ ball.search(
     start=th.strategies.arrays(4),
     stretch=st.sampled_from([1 / 2, 0.99, 1.01, 2]),
 )
+ball.exact("The penalty 0, alone and in batches.", no_penalty)
 ball.counterexample(
     scales, "The conjugate of x² is finite everywhere.", sloped, f=Ridge(), start=[3]
 )

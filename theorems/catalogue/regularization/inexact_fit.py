@@ -173,6 +173,8 @@ for text, model, *arguments in [
         trial.by_prox,
         pen.InfConvolution(pen.L0(), 2 * pen.Ridge()),
     ),
+    ("The same for L0 plus a bridge.", trial.by_prox, pen.L0() + 3 * pen.Bridge(1.5)),
+    ("The same for SCAD, at steps too long for its bend.", trial.by_prox, 8 * pen.SCAD(0.4, 2.5)),
     (
         "The same for ridge, L1 and groups, all convolved.",
         trial.by_prox,

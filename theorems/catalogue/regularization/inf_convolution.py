@@ -75,6 +75,13 @@ def split(beta: ArrayLike, w: float, part: np.ndarray | None = None) -> th.World
     return th.World(p=len(beta), beta=beta, w=w, a=part, b=neighbours(part, 1 / 64, 1), Omega=value)
 
 
+def near_a_tie() -> th.World:
+    """L1 comes twice, and the second costs a little more. The duality gap stalls at that size."""
+    penalty, beta = InfConvolution(L1(), 0.5 * Ridge(), (1 + 1e-9) * L1()), [2, 2, -3, 3, 1 / 2]
+    first, _, second = penalty.split(beta)
+    return split(beta, 1, first + second).replace(Omega=penalty(beta)).within(1e-7)
+
+
 def one_piece(beyond: bool) -> th.World:
     """The rivals −t, 0 and t stand for every number, since t is any positive one."""
     size, w, s, t = sympy.symbols("beta w s t", positive=True)
@@ -90,6 +97,7 @@ claim.derive(
     one_piece,
     beyond=True,
 )
+claim.exact("A third part that nearly ties with L1 changes nothing.", near_a_tie)
 claim.search("Up to four coefficients, at any weight.", split, beta=POINTS, w=fractions(0, 3))
 claim.counterexample(cheapest, "Give everything to ridge.", split, **two, part=np.zeros(2))
 cheaper = Eq(Omega, Sum(th.Min(w * abs(beta[j]), beta[j] ** 2 / 2), j))

@@ -6,6 +6,7 @@ import impl
 import theorems as th
 from impl.penalties import L1, Group
 from theorems import And, Eq, ForAll, Iff, Implies, Norm2, Sum
+from theorems.catalogue._shared.batches import batched_in_turn
 from theorems.catalogue._shared.proximal import neighbours
 from theorems.strategies import arrays, fractions
 from theorems.theory.convexity import minimises
@@ -69,8 +70,17 @@ def lasso(X: Any = ((1, 1), (0, 1)), y: Any = (1, 2), lam: float = 1.5, **change
     return world.replace(b=np.vstack([neighbours(coef, 1 / 64), coef])).replace(**change)
 
 
+def in_batches() -> th.World:
+    X, y = [[1, 1], [0, 1], [2, -1]], [1, 2, 4]
+    fit = impl.fit_penalized(X, y, L1(), 1 / 2)
+    assert (type(fit.gap), type(fit.converged)) == (float, bool), "One fit has arrays for numbers."
+    coef = batched_in_turn(lambda X, y: impl.fit_penalized(X, y, L1(), 1 / 2).coef, X, y)
+    return lasso(X, y, 1 / 2, beta_hat=coef)
+
+
 claim.example("The columns (1, 0) and (1, 1), y = (1, 2), and λ = 3/2.", lasso)
 claim.exact("Least squares, (−1, 2), is no solution and fails the test.", lasso, beta_hat=[-1, 2])
+claim.exact("Three points, fitted alone and in batches.", in_batches)
 problems = {"X": arrays((3, 4), -2, 2), "y": arrays(3), "lam": fractions(1 / 2, 4, 2)}
 claim.search("Any design of three points and four features.", lasso, **problems)
 claim.counterexample(

@@ -155,7 +155,7 @@ def by_hand(t: float, a: float, s: float, inputs: ArrayLike | None = None) -> th
 
 
 def thresholding(t: float, a: float, s: float, inputs: ArrayLike | None = None) -> th.World:
-    penalty = penalties.SCAD(t, a)
+    penalty = penalties.SCAD(t) if a == 3.7 else penalties.SCAD(t, a)
     return by_hand(t, a, s, inputs).replace(
         scad=lambda size: np.where(size < 0, t * size, penalty(size[..., None])),
         rule=lambda value: penalty.prox(value[..., None], s)[..., 0],

@@ -93,9 +93,10 @@ def one_coin(tails: list[int], heads: list[int], copy: bool = False) -> th.World
 
 
 def thresholds(rng: np.random.Generator, size: int, n: int = 30) -> th.World:
-    law = impl.NoisyThreshold(0.5, flip=0.1)
+    law = impl.NoisyThreshold()
     x, y = law.sample(rng, size, n)
     risk = law.risk(0.7)
+    assert np.isclose(risk, 0.1 + 0.8 * 0.2), "The usual threshold is not 1/2, or its flips 10%."
     error = impl.empirical_risk(y, x > 0.7, impl.zero_one_loss)
     return th.World(n=n, f=0.7, epsilon=0.1, R=risk, v=risk * (1 - risk), R_hat=error)
 

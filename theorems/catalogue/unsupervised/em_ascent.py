@@ -118,9 +118,8 @@ def gaussians(
 ) -> th.World:
     """The densities come from their formula, and `impl` gives the posteriors and their totals."""
     start = impl.Mixture(weights, means, variances)
-    after = batched(
-        lambda X, *of: impl.em_step(X, impl.Mixture(*of), min_variance=floor), X, *start
-    )
+    options = {"min_variance": floor} if floor else {}
+    after = batched(lambda X, *of: impl.em_step(X, impl.Mixture(*of), **options), X, *start)
 
     def joint(weights: Any, means: Any, variances: Any) -> np.ndarray:
         bells = np.exp(-((np.array(X)[:, None] - means) ** 2) / variances / 2)
@@ -143,6 +142,15 @@ claim.exact(
     means=[[-1.28, -1.64], [2.5, 2.27]],
     variances=[[1.71, 1.58], [1.29, 2.17]],
     floor=1 / 2,
+)
+claim.exact(
+    "Two narrow clusters, with the usual floor on a variance.",
+    gaussians,
+    X=[[-0.4], [-0.1], [0.1], [0.5]],
+    weights=[1 / 2, 1 / 2],
+    means=[[-0.2], [0.3]],
+    variances=[[0.04], [0.06]],
+    floor=0,
 )
 claim.search(
     "Two Gaussians on three points, with weights, means and variances of at least 1 fitted.",
