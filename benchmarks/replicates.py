@@ -17,7 +17,7 @@ CHUNKS = 4
 
 
 def report(name: str, peer_name: str, ours: float, peer: float, floor: float | None = None) -> None:
-    over_floor = f"{ours / floor:.1f}×" if floor else ""
+    over_floor = f"{ours / floor:.2f}×" if floor else ""
     print(f"| {name} | {1e6 * ours:.3g} µs | {peer / ours:,.1f}× `{peer_name}` | {over_floor} |")
 
 

@@ -17,7 +17,7 @@ def solve_gram(gram: Array, moments: Array, shift: float = 0.0) -> tuple[Array, 
     """Solve (gram[k] + shift * I) @ coef[k] = moments[k]. Only a `safe[k]` one has a meaning."""
     count, p = moments.shape
     coef, safe = np.empty((count, p)), np.empty(count, dtype=bool)
-    step = _BLOCK_ENTRIES // (p * p + 1) + 64
+    step = 2 * _BLOCK_ENTRIES // (p * p + 1) + 64
     with np.errstate(all="ignore"):
         for start in range(0, count, step):
             block = slice(start, start + step)

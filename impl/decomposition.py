@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike
 
 from impl._checks import Array, finite_array, probability_array
 
+#: So many stay in the processor's cache.
+_BLOCK_ENTRIES = 1 << 15
+
 
 class BiasVariance(NamedTuple):
     noise: Array
@@ -44,8 +47,11 @@ def bias_variance(
     if np.any(noise < 0):
         raise ValueError("noise_variance must not be negative.")
     weights = np.full(len(predictions), 1 / len(predictions)) if weights is None else weights
-    centre = np.tensordot(weights, predictions, axes=1)
-    deviations = predictions - centre
-    variance = np.tensordot(weights, np.square(deviations, out=deviations), axes=1)[()]
+    flat = predictions.reshape(len(weights), -1)
+    centre, spread, step = weights @ flat, 0.0, _BLOCK_ENTRIES // (flat.shape[1] + 1) + 1
+    for start in range(0, len(flat), step):
+        deviations = flat[start : start + step] - centre
+        spread += weights[start : start + step] @ np.square(deviations, out=deviations)
+    centre, variance = (np.reshape(part, predictions.shape[1:])[()] for part in (centre, spread))
     bias2 = (centre - finite_array(mean, "mean")) ** 2
     return BiasVariance(noise + 0 * bias2, bias2, variance, noise + bias2 + variance)

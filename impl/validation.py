@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from impl._checks import Array, design_and_response, finite_array, integer_in
+from impl._checks import Array, design_and_response, finite_array, integer_in, real_array
 from impl._normal_equations import MAX_COLUMNS, held_out_predictions
 from impl.learners import Learner, LinearLearner
 from impl.losses import Loss, squared_loss
@@ -44,7 +44,8 @@ def cross_validate(
     >>> round(9 * float(cross_validate(LinearLearner(), [[1]] * 4, [1, 2, 3, 4], folds=4).error))
     20
     """
-    X, y = design_and_response(X, y)
+    # An entry that is not finite makes its problem unsafe, and is found before the refits.
+    X, y = design_and_response(X, y, read=real_array)
     n = y.shape[-1]
     labels = kfold(n, folds) if np.ndim(folds) == 0 else finite_array(folds, "folds")  # type: ignore[arg-type]
     if labels.shape != (n,) or len(np.unique(labels)) < 2:
@@ -64,7 +65,7 @@ def cross_validate(
 
 
 def _refitted_predictions(learner: Learner, X: Array, y: Array, labels: Array) -> Array:
-    predictions = np.empty(np.broadcast_shapes(X.shape[:-1], y.shape))
+    X, predictions = finite_array(X, "X"), np.empty(np.broadcast_shapes(X.shape[:-1], y.shape))
     for label in range(labels.max() + 1):
         held = labels == label
         predictions[..., held] = learner(X[..., ~held, :], y[..., ~held], X[..., held, :])

@@ -1,3 +1,5 @@
+import gc
+import weakref
 from fractions import Fraction
 
 import numpy as np
@@ -5,6 +7,7 @@ import pytest
 
 import theorems as th
 from theorems import E, Eq, ForAll
+from theorems.evidence.axes import TOP
 from theorems.evidence.evaluate import Evaluator
 from theorems.evidence.readings import comparisons, holds
 from theorems.support.errors import WorldError
@@ -108,3 +111,29 @@ def test_a_failure_shows_where_and_both_sides():
 def test_a_world_that_does_not_fit_is_an_error(formula, changes, cause):
     with pytest.raises(WorldError, match=cause):
         holds(formula, evaluator(**changes))
+
+
+def test_an_index_over_too_many_values_is_refused_at_once():
+    k = th.Index("k", th.Size("K"))
+    with pytest.raises(WorldError, match="k runs over 10,000,000,000 values, and the limit is"):
+        Evaluator(th.World(K=10**10), ()).term(th.Sum(k, k))
+
+
+def test_values_under_nested_binders_are_freed_with_their_evaluator():
+    k, m = th.Index("k", 3), th.Index("m", 3)
+    evaluator = Evaluator(th.World(), ())
+    inner = th.Sum(th.Sum(k * m, m), k)
+    assert evaluator.term(inner) == 9
+
+    def product(look):
+        scope = look.within(look.within(TOP, k)[1], m)[1]
+        return weakref.ref(look.term(k * m, scope).array)
+
+    kept = evaluator.settled(product)
+    assert kept() is not None
+    gc.disable()
+    try:
+        del evaluator
+        assert kept() is None
+    finally:
+        gc.enable()

@@ -125,3 +125,27 @@ def test_problems_that_outgrow_one_block(shape):
     X, y = rng.normal(size=shape), rng.normal(size=shape[:2])
     expected = [np.linalg.lstsq(*problem)[0] for problem in zip(X, y, strict=True)]
     np.testing.assert_allclose(impl.least_squares(X, y), expected, rtol=1e-9, atol=1e-13)
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("shape", [(6, 2), (2, 6), (40, 35), (3, 6, 2), (3, 2, 6)])
+@pytest.mark.parametrize("lam", [0, 1])
+def test_an_entry_that_is_not_finite_is_refused_by_every_method(bad, shape, lam):
+    X = np.random.default_rng(0).standard_normal(shape)
+    X.flat[-2] = bad
+    for y in (np.zeros(shape[:-1]), np.ones((4, *shape[:-1]))):
+        with pytest.raises(ValueError, match="X contains NaN or an infinite value"):
+            impl.LinearLearner(lam)(X, y, np.ones((1, shape[-1])))
+        for learner in (impl.LinearLearner(lam), lambda X, y, X_new: 0):
+            with pytest.raises(ValueError, match="X contains NaN or an infinite value"):
+                impl.cross_validate(learner, X, y, 2)
+
+
+def test_a_sample_and_its_decomposition_do_not_depend_on_their_blocks():
+    X, y = impl.GaussianLinear([1, -2], 4).sample(np.random.default_rng(1), 700, 100)
+    stream = np.random.default_rng(1)
+    assert np.array_equal(X, stream.standard_normal((700, 100, 2)))
+    np.testing.assert_allclose(y, X @ [1, -2] + 2 * stream.standard_normal((700, 100)), atol=1e-14)
+    weights = stream.dirichlet(np.ones(700))
+    parts = impl.bias_variance(y, 0, 1, weights)
+    np.testing.assert_allclose(parts.variance, weights @ (y - weights @ y) ** 2)

@@ -160,6 +160,7 @@ def tails(m: int, margin: float = 1 / 2, risk: float = 1 / 2) -> th.World:
 sharper.example("Four tosses of a fair coin.", tails, m=4)
 sharper.exact("Ten points, and a margin that is met exactly.", tails, risk=0.4, m=10, margin=0.2)
 sharper.exact("One point, where neither bound says anything.", tails, risk=0.3, m=1, margin=0.4)
+sharper.exact("Nine points, and a low risk.", tails, risk=0.1, m=9, margin=0.15)
 sharper.near_miss(tail <= th.Exp(-2 * m * epsilon**2), "Two sides need no factor 2.", tails, m=1)
 
 enough = claim.remark(

@@ -166,7 +166,7 @@ FAINT = sympy.Rational(1, 10**8)
 for text, *arguments in [
     ("Two columns that are nearly equal, against exact fractions.", ALIKE, LABELS),
     ("The same with a faint penalty.", ALIKE, LABELS, FAINT),
-    ("Columns of size 10⁻¹⁵⁵, whose squares are lost.", far_point["X"][:3], [3, 0, 1], 0, 1e-155),
+    ("Columns of size 10⁻¹⁵⁵, whose squares are lost.", np.vander(range(3), 2), [3, 0, 1], 0, 1e-155),
     (
         "Columns that are rather alike, and a leverage near 1.",
         [[10, 9], [10, 11], [1, 1], [900, 1000]],

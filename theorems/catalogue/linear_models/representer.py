@@ -66,11 +66,11 @@ def ridge(X: Any = ((1, 1),), y: Any = (3,), lam: float = 1) -> th.World:
 
 def logistic(lam: float, unit: Any = 1) -> th.World:
     """At a minimiser, each point's weight is its slope of the loss over −2nλ."""
-    X, y = np.array([[1, 2, 0, 30], [2, -1, 0, 10], [-1, 3, 0, 20]]) / 4, np.array([1, -1, -1])
+    X, y = np.array([[1, 2, 0, 30], [2, -1, 0, 10], [1, -3, 0, 5]]) / 4, np.array([1, -1, -1])
     X = X * unit
     coef = batched_in_turn(impl.logistic_regression, X, y, lam=lam)
     weights = y / (1 + np.exp(y * (X @ coef))) / (6 * lam)
-    world = th.World(n=3, p=4, X=X, lam=lam, w_hat=coef, alpha=[weights], w=neighbours(coef, 1e-3))
+    world = th.World(n=3, p=4, X=X, lam=lam, w_hat=coef, alpha=[weights], w=neighbours(coef, 1e-4))
     return world.replace(R_hat=lambda fitted: np.logaddexp(0, -y * fitted).mean(axis=-1))
 
 

@@ -1,4 +1,5 @@
 from functools import partial
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -75,7 +76,7 @@ claim.search(
 )
 
 WIDE_PAIRS = pen.Group(np.arange(604).reshape(-1, 2))
-for text, model, *arguments in [
+TRIALS: list[tuple[Any, ...]] = [
     (
         "Groups with unequal weights.",
         trial.fits,
@@ -103,7 +104,6 @@ for text, model, *arguments in [
         [pen.ElasticNet(0.001)],
         partial(wide, 8, 640),
         (1, 0.5),
-        1e-8,
     ),
     (
         "302 groups of columns in very different units, on eight points.",
@@ -160,7 +160,7 @@ for text, model, *arguments in [
         "L0 convolved with ridge, in the same way.",
         trial.stationary,
         pen.InfConvolution(pen.L0(), 2 * pen.Ridge()),
-        partial(trial.uneven, 1),
+        partial(wide, 16, 14),
     ),
     (
         "On orthonormal columns, the proximal map of a user's own lopsided penalty gives the fit.",
@@ -180,7 +180,8 @@ for text, model, *arguments in [
         trial.by_prox,
         pen.InfConvolution(pen.Ridge(), 0.8 * pen.L1(), PAIRS),
     ),
-]:
+]
+for text, model, *arguments in TRIALS:
     claim.exact(text, partial(model, *arguments))
 
 claim.counterexample(

@@ -323,21 +323,21 @@ claim.near_miss(
     enumerated,
 )
 
-split = claim.remark(
+any_rank = claim.remark(
     "any-rank",
     "At any rank, the mean squared error adds up the squared biases and variances of the directions.",
     assumes=[singular],
 )
-split.conclude(Eq(mse(lam), th.Sum(bias2(lam)[j] + variance(lam)[j], j)))
-proof = split.proof()
+any_rank.conclude(Eq(mse(lam), th.Sum(bias2(lam)[j] + variance(lam)[j], j)))
+proof = any_rank.proof()
 off = beta_hat(lam) - beta
 turned = proof.step(
     Eq(Norm2(V @ off), Norm2(off)), "Turning the axes keeps lengths.", by=[singular]
 )
 proof.qed("Split each direction's error.", by=[turned.expected(), mse, bias2, variance, theta])
 SHORT = {"X": [[0.1, 0.3, 0], [0.2, 0.6, 0]], "beta": [1, -1, 2], "noise": SKEWED}
-split.example("Two points and three features, of rank 1.", against_closed_form, **SHORT)
-split.exact("The same without a penalty.", against_closed_form, **SHORT, lam=0)
+any_rank.example("Two points and three features, of rank 1.", against_closed_form, **SHORT)
+any_rank.exact("The same without a penalty.", against_closed_form, **SHORT, lam=0)
 
 
 @claim.figure(
