@@ -123,11 +123,12 @@ def far_from_the_minimum(theta: float) -> th.World:
         X, y = X - X.mean(axis=0), 30 * (y - y.mean())
         best = impl.fit_penalized(X, y, penalty, lam, intercept=True)
         weights = np.array([theta * lam]), np.array([(1 - theta) * lam])
+        sharp = (y - X @ best.coef)[None]
         for coef in best.coef * np.array([0.9, 0.999, 1.001])[:, None, None]:
-            for dual in (None, (y - X @ best.coef)[None], 2 * (y - X @ best.coef)[None]):
+            for dual in (None, sharp, 2 * sharp):
                 (value,), (gap,) = lasso_gap(X, y, X.std(axis=0), coef, *weights, dual)
                 fit = best._replace(coef=coef[0], objective=value, gap=gap)
                 tables.append(_reported(X, y, penalty, [fit], best))
-                if dual is not None and len(tables) % 3 == 2:
+                if dual is sharp:
                     assert np.isclose(value - gap, best.objective, 1e-7), "The gap is not sharp."
     return _world(tables)

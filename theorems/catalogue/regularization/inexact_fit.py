@@ -33,7 +33,7 @@ R_hat = th.Function("R_hat", about="the empirical risk")
 Omega = th.Function("Omega", about="the penalty")
 lam = th.Real("lam", latex=r"\lambda", about="a penalty weight")
 f_hat = th.Real("f_hat", about="the fit")
-epsilon = th.Real("epsilon", latex=r"\varepsilon", about="its gap")
+epsilon = th.Real("epsilon", latex=r"\varepsilon", about="the fit's gap")
 cost = penalised(R_hat, Omega, lam)
 J_hat = claim.define("J_hat", cost(f_hat), "the fit's objective")
 
