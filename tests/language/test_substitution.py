@@ -151,6 +151,8 @@ def test_a_variable_takes_only_its_own_kind_of_value(variable, value, message):
         (E(u * Y, given=g(X, t)), {u: g(X, t), t: a}, False),
         (Sum(E(u * Y, given=S[j]), i), {u: S[j]}, True),
         (Sum(E(u * Y, given=S[i]), i), {u: S[i]}, False),
+        (Sum(Sum(E(u * Y, given=S[i]), i), i), {u: S[i]}, False),
+        (S[i] + Sum(E(u * Y, given=S[i]), i), {u: S[i], i: j}, False),
         (Sum(E(u * Y, given=g(X, t)), i), {u: g(X, t), t: a}, False),
     ],
 )
