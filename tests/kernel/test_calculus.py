@@ -112,7 +112,14 @@ def test_taylors_bound():
 
 
 @pytest.mark.parametrize(
-    "arguments", [(lambda z: z * x, a, b, c), (Exp, x, b, c), (Exp, a, x, c), (Exp, a, b, x)]
+    "arguments",
+    [
+        (lambda z: z * x, a, b, c),
+        (Exp, x, b, c),
+        (Exp, a, x, c),
+        (Exp, a, b, x),
+        (lambda z: z * x, x, b, c),
+    ],
 )
 def test_the_point_between_captures_nothing(arguments):
     assert taylor(*arguments).args[0].args[0] == th.Variable("x_")

@@ -44,6 +44,8 @@ def conditions(schema, goal, facts):
         (Independent(g(Y), X * E(Y)), [Independent(X, Y)], OUTRIGHT),
         (Independent(X * Z, (Y, Y)), [Independent((X, Z), Y)], OUTRIGHT),
         (Independent(h(X), Y + Z), [Independent(X, Y)], ["Z fixed and h fixed"]),
+        (Independent(X + Z, Y + Z), [Independent(X, Y)], ["Z fixed"]),
+        (Independent(Z, Y * Z), [Independent(X * Z, Y * Z)], NEVER),
         (Independent(X, X + Y), [Independent(X, Y)], NEVER),
         (Independent(X + Y, Y), [Independent(X, Y)], NEVER),
         (Independent(X, Y), [SameLaw(X, Y), ForAll(u, Independent(X, Y))], NEVER),
@@ -107,6 +109,11 @@ def test_independence(goal, facts, expected):
             [ForAll(i, SameLaw(Z, S[i]))],
             ["the entries of S are independent and T fixed and X fixed and Σ_i 1[T[i] > 0] = X"],
         ),
+        (
+            SameLaw(S.first(X), S.where(i, v[i] > X)),
+            [alike],
+            ["the entries of S are independent and X fixed and Σ_i 1[v[i] > X] = X"],
+        ),
         *((SameLaw(high, other), iid, NEVER) for other in (T.first(p), low, S[s])),
         (SameLaw(S[s], S.first(p)), iid, NEVER),
         *(
@@ -121,7 +128,14 @@ def test_independence(goal, facts, expected):
                 ForAll(only, SameLaw(S[only], Z)),
             )
         ),
-        (SameLaw(M[i].where(j, v[j] > 0), M[i].first(p)), [ForAll(i, SameLaw(M[i][i], Z))], NEVER),
+        *(
+            (
+                SameLaw(M[i].where(j, v[j] > 0), M[i].first(p)),
+                [ForAll(i, SameLaw(M[i][i], z))],
+                NEVER,
+            )
+            for z in (Z, T[i])
+        ),
     ],
 )
 def test_a_part_of_a_sample(goal, facts, expected):

@@ -144,3 +144,19 @@ def test_a_denial(relation, opposite, form):
     for needs in ({literal, other}, {other}):
         absurd = Known(">", -ONE, frozenset(needs))
         assert signs.denied(literal, absurd) == (opposite, form(b - a), {other})
+
+
+def test_what_both_facts_need_is_still_needed(form, fact):
+    shared = fact(">", c).needs
+
+    def also(relation, term):
+        known = fact(relation, term)
+        return known._replace(needs=known.needs | shared)
+
+    results = [
+        signs.product(also(">", a), also(">", b)),
+        signs.combined((1, also(">", a)), (1, also(">", b))),
+        *signs.substituted([also(">", a * b)], form(a).atom, also("=", a - 1)),
+        signs.multiplied_through(also(">", b / a), form(1 / a).atom, also(">", a)),
+    ]
+    assert all(shared < result.needs for result in results)

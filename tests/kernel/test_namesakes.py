@@ -1,0 +1,27 @@
+"""A bound variable gives way to a namesake, in however many places that stands."""
+
+import theorems as th
+from theorems import Sum, Sup
+from theorems.kernel import extrema
+from theorems.kernel.translate import Translator
+from theorems.kernel.written import Writer
+from theorems.language.substitution import substitute
+
+n, g = th.Size("n"), th.Function("g", fixed=True)
+i, u, t = th.Index("i", n), th.Variable("u"), th.Variable("t")
+namesake = th.Real("u", fixed=True)
+
+
+def test_in_an_extremum_and_its_bound():
+    bounded = extrema.bounded(Sup(g(u, namesake), u), namesake).args[0]
+    assert bounded.args[0].name == "u_"
+
+
+def test_in_a_body_and_what_is_put_into_it():
+    assert substitute(Sup(g(u, namesake, t), u), {t: namesake}).args[0].name == "u_"
+
+
+def test_in_each_of_several_sums_that_are_written_back():
+    sums = [Sum(g(i, k), i) for k in range(3)]
+    writer, by = Writer(frozenset({i})), Translator()
+    assert all(writer.term(by.whole(each, {})).args[0].name != "i" for each in sums)
