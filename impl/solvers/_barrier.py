@@ -17,8 +17,8 @@ from impl.solvers._conic import Answer, Conic
 from impl.solvers._problem import DENSE_WIDTH, EPS, mean_square
 
 _NEWTON_STEPS = 40
-#: The rounding shrinks by this factor from one centre to the next.
-_PACE = 100
+#: The rounding shrinks by such a factor from one centre to the next. The slower one is surer.
+PACES = 100, 10
 
 
 def applies(problem: Conic) -> bool:
@@ -34,14 +34,16 @@ def applies(problem: Conic) -> bool:
     return room >= 0
 
 
-def barrier(problem: Conic, lam: float, target: float, orthogonal: bool) -> Answer:
-    w, mu, lower = np.zeros(problem.width), problem.scale * _PACE / 10, 0.0
+def barrier(
+    problem: Conic, lam: float, target: float, orthogonal: bool, pace: float = PACES[0]
+) -> Answer:
+    w, mu, lower = np.zeros(problem.width), problem.scale * pace / 10, 0.0
     best, trend = problem.answer(w, lam, lower), None
     # Going beyond the target makes it plain which rows are zero.
-    while best.gap > target / 100 and mu > _PACE * EPS * problem.scale:
-        mu /= _PACE
+    while best.gap > target / 100 and mu > pace * EPS * problem.scale:
+        mu /= pace
         # Near their end the centres move in proportion to mu.
-        starts = [w] if trend is None else [w, w + trend / _PACE]
+        starts = [w] if trend is None else [w, w + trend / pace]
         centre, bound = _centre(problem, starts, lam, mu, orthogonal)
         w, trend, lower = centre, centre - w, max(lower, bound)
         best = problem.answer(w, lam, lower)

@@ -22,11 +22,12 @@ def solve_convex(
     has_fallback, careful = _barrier.applies(quick), cache(partial(Conic, X, y, penalty, False))
     methods = [partial(admm.run, target=target, is_trial=has_fallback)]
 
-    def interior(lam: float, orthogonal: bool) -> Answer:
-        return _barrier.barrier(careful(), lam, target, orthogonal)
+    def interior(lam: float, orthogonal: bool, pace: float) -> Answer:
+        return _barrier.barrier(careful(), lam, target, orthogonal, pace)
 
     if has_fallback:
-        methods += [partial(interior, orthogonal=o) for o in (False, True)[: 1 + quick.is_dense]]
+        ways = (False, True)[: 1 + quick.is_dense]
+        methods += [partial(interior, orthogonal=o, pace=p) for p in _barrier.PACES for o in ways]
     for lam in lams.tolist():
         # A diverging trial may overflow. It then fails its certificate.
         with np.errstate(all="ignore"):

@@ -31,7 +31,7 @@ def solve_lasso(X: Array, y: Array, l1: Array, l2: Array, tolerance: float) -> S
         if not l1[0]:
             coef[:, block] = [ridge(X[block], y[block], weight) for weight in l2]
         elif together:
-            _solve_together(X[block], y[block], l1, l2, coef[:, block])
+            solve_together(X[block], y[block], l1, l2, coef[:, block])
         elif not l2[0]:
             coef[:, start] = follow_path(X[start], y[start], l1 / 2)
         # A few weights at a time keep the residuals no larger than X or the answer.
@@ -52,7 +52,7 @@ def solve_lasso(X: Array, y: Array, l1: Array, l2: Array, tolerance: float) -> S
     return Solution(coef, objective, gap, np.zeros(gap.shape, dtype=bool))
 
 
-def _solve_together(X: Array, y: Array, l1: Array, l2: Array, out: Array) -> None:
+def solve_together(X: Array, y: Array, l1: Array, l2: Array, out: Array) -> None:
     count, n, p = X.shape
     gram = np.ascontiguousarray((X.mT @ X).transpose(1, 2, 0)) / n
     moments = np.ascontiguousarray((y[:, None] @ X)[:, 0].T) / n

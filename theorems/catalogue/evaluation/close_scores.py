@@ -71,7 +71,7 @@ def contest(n: int = 2, a: float = 1 / 2, b: float = 1 / 4, spoil: Any = None) -
 
 
 claim.example("Two points, with a = 1/2 and b = 1/4.", contest)
-shares = th.strategies.fractions(1 / 8, 3 / 8, 8)
+shares = th.strategies.fractions(1 / 8, 1 / 2, 8)
 claim.search("Up to five points.", contest, n=st.integers(1, 5), a=shares, b=shares)
 for assumption, text, spoil in [
     (scored, "Each draw is scored as half a loss.", lambda D: D - (D == 0) / 2),

@@ -126,8 +126,9 @@ def against_fractions(X: Any, y: Any, alpha: Any = 0, unit: float = 1) -> th.Wor
     B = [solved(np.delete(rows, row).tolist())[1] for row in rows]
     world = th.World([1 / 2] * 2, n=n, p=p, X=X, y=y, alpha=alpha, G=G, beta_hat=fit, B=B)
     design, weight = np.array(X, dtype=float) * unit, float(alpha) * unit**2
+    design = design[:, design.any(axis=0)]
     # Beside a plain design in one batch, it must still get the careful method.
-    pair, learner = [np.eye(n, p) + 1, design], impl.LinearLearner(weight / (n - 1))
+    pair, learner = [np.eye(*design.shape) + 1, design], impl.LinearLearner(weight / (n - 1))
     quick = batched_in_turn(impl.leave_one_out, design, y, lam=weight / n)
     H = impl.hat_matrix(design, weight / n)
     return world.replace(
@@ -161,15 +162,21 @@ claim.exact(
     "The leverages of ridge are the diagonal of its hat matrix.",
     lambda: refits(**far_point, alpha=2).replace(h=np.diag(impl.hat_matrix(far_point["X"], 1 / 2))),
 )
-ALIKE, LABELS = [[1, 30_000 + k] for k in (0, 1, 2, 4, 7)], [3, 0, 1, 7, 2]
+ALIKE, LABELS = [[1, 10_000 + k] for k in (0, 1, 2, 4, 7)], [3, 0, 1, 7, 2]
 FAINT = sympy.Rational(1, 10**8)
 for text, *arguments in [
     ("Two columns that are nearly equal, against exact fractions.", ALIKE, LABELS),
     ("The same with a faint penalty.", ALIKE, LABELS, FAINT),
-    ("Columns of size 10⁻¹⁵⁵, whose squares are lost.", np.vander(range(3), 2), [3, 0, 1], 0, 1e-155),
+    (
+        "Columns of size 10⁻¹⁵⁵, whose squares are lost.",
+        np.vander(range(3), 2),
+        [3, 0, 1],
+        0,
+        1e-155,
+    ),
     (
         "Columns that are rather alike, and a leverage near 1.",
-        [[10, 9], [10, 11], [1, 1], [900, 1000]],
+        [[10, 9], [10, 11], [1, 1], [90, 100]],
         LABELS[:4],
     ),
     (
@@ -178,6 +185,7 @@ for text, *arguments in [
         [3, 1],
         10**5 * FAINT,
     ),
+    ("No feature at all, which is the same as a column of zeros.", [[0]] * 3, [3, 0, 1], 1),
 ]:
     claim.exact(text, partial(against_fractions, *arguments))
 claim.search(

@@ -99,7 +99,10 @@ def fitting(
     y, y_new = mean + old, mean + test(old, new)
     y_hat = then(impl.predict(matrix, y))
     world = th.World(probability, n=len(mean), y=y, y_new=y_new, y_hat=y_hat, H=matrix)
-    penalty = impl.covariance_penalty(y_hat, y, probability)
+    # Beside it in one batch stands the rule that fits nothing.
+    _, penalty = impl.covariance_penalty(
+        np.stack([0 * y, y_hat], 1), np.stack([y, y], 1), probability
+    )
     return world.replace(sigma2=noise.variance, penalty=penalty)
 
 

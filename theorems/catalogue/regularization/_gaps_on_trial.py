@@ -8,10 +8,8 @@ from typing import Any
 
 import numpy as np
 
-import impl
 import theorems as th
 from impl import penalties as pen
-from impl.solvers._lasso_gap import lasso_gap
 from theorems.catalogue.regularization import _fitted_paths as solved
 from theorems.catalogue.regularization._fitted_paths import PATH, Problems, designs, path, table
 
@@ -47,7 +45,7 @@ def wide_and_uneven() -> Problems:
     return [(X * np.resize([1e3, 1e-2, 1, 10, 1e-3], 604), y)]
 
 
-def _world(tables: Iterable[dict[str, Any]]) -> th.World:
+def world_of(tables: Iterable[dict[str, Any]]) -> th.World:
     first, *others = tables
     values = {name: np.concatenate([each[name] for each in (first, *others)]) for name in first}
     count, size = values["R_hat"].shape
@@ -62,7 +60,7 @@ def _for_each_fit(values: dict[str, Any], lams: Sequence[float], **each: Any) ->
     return copies | {name: np.repeat(value, count) for name, value in each.items()}
 
 
-def _reported(X: Any, y: Any, penalty: pen.Penalty, fits: list[Any], *closer: Any) -> Any:
+def with_its_gap(X: Any, y: Any, penalty: pen.Penalty, fits: list[Any], *closer: Any) -> Any:
     """A fit without a gap is promised to be best among these rivals, which lie along the axes."""
     unit, count = y.var() or 1, len(fits)
     values = table(X, y, penalty, [*fits, *closer], count)
@@ -80,22 +78,22 @@ def fits(
     lams: Sequence[float] = PATH,
     tolerance: float = 1e-11,
 ) -> th.World:
-    def reported(X: Any, y: Any, penalty: pen.Penalty) -> dict[str, Any]:
+    def each_fit(X: Any, y: Any, penalty: pen.Penalty) -> dict[str, Any]:
         closer = path(X, y, penalty, lams, 1e-8) if tolerance > 1e-8 else []
-        return _reported(X, y, penalty, path(X, y, penalty, lams, tolerance), *closer)
+        return with_its_gap(X, y, penalty, path(X, y, penalty, lams, tolerance), *closer)
 
-    return _world(reported(X, y, penalty) for penalty in penalties for X, y in problems())
+    return world_of(each_fit(X, y, penalty) for penalty in penalties for X, y in problems())
 
 
 def stationary(penalty: pen.Penalty, problems: Callable[[], Problems]) -> th.World:
     """Each fit meets only its own rivals, since another weight's fit may lie in a lower valley."""
     paths = [(X, y, path(X, y, penalty, PATH, 1e-11)) for X, y in problems()]
-    return _world(_reported(X, y, penalty, [fit]) for X, y, each in paths for fit in each)
+    return world_of(with_its_gap(X, y, penalty, [fit]) for X, y, each in paths for fit in each)
 
 
 def by_prox(penalty: pen.Penalty) -> th.World:
     values = solved.proximal_table(penalty, len(PATH))
-    return _world([_for_each_fit(values, PATH, epsilon=[0] * len(PATH))]).within(1e-9)
+    return world_of([_for_each_fit(values, PATH, epsilon=[0] * len(PATH))]).within(1e-9)
 
 
 def assert_exact_ties(penalty: pen.Penalty) -> None:
@@ -113,22 +111,4 @@ def with_exact_zeros() -> th.World:
     for fit, lasso in zip(found, lassos, strict=True):
         assert np.array_equal(fit.coef == 0, lasso.coef == 0), "The zeros are not exact."
     assert_exact_ties(solved.CHAIN + 0.5 * pen.L1())
-    return _world([_reported(X, y, penalty, found)])
-
-
-def far_from_the_minimum(theta: float) -> th.World:
-    """The lasso's certificate alone, on spoilt fits. A solver asks it only about good ones."""
-    penalty, lam, tables = pen.ElasticNet(theta), 0.1, []
-    for X, y in designs()[:2]:
-        X, y = X - X.mean(axis=0), 30 * (y - y.mean())
-        best = impl.fit_penalized(X, y, penalty, lam, intercept=True)
-        weights = np.array([theta * lam]), np.array([(1 - theta) * lam])
-        sharp = (y - X @ best.coef)[None]
-        for coef in best.coef * np.array([0.9, 0.999, 1.001])[:, None, None]:
-            for dual in (None, sharp, 2 * sharp):
-                (value,), (gap,) = lasso_gap(X, y, X.std(axis=0), coef, *weights, dual)
-                fit = best._replace(coef=coef[0], objective=value, gap=gap)
-                tables.append(_reported(X, y, penalty, [fit], best))
-                if dual is sharp:
-                    assert np.isclose(value - gap, best.objective, 1e-7), "The gap is not sharp."
-    return _world(tables)
+    return world_of([with_its_gap(X, y, penalty, found)])

@@ -295,7 +295,7 @@ ball.example("At the slope 1, the conjugate of |x| is still 0.", sloped, f=L1(),
 ball.search(
     "Norms and seminorms, at slopes just inside and just outside the domain.",
     sloped,
-    f=st.sampled_from([L1(), GROUPS, OVERLAPPING, CHAIN, SQUARE, SPARSE_CHAIN]),
+    f=st.sampled_from([L1(), GROUPS, OVERLAPPING, CHAIN, SQUARE, SPARSE_CHAIN, pen.Bridge(1)]),
     start=th.strategies.arrays(4),
     stretch=st.sampled_from([1 / 2, 0.99, 1.01, 2]),
 )

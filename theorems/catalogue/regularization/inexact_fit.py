@@ -10,6 +10,7 @@ import theorems as th
 from impl import penalties as pen
 from theorems import And, ForAll, Implies, In
 from theorems.catalogue.regularization import _gaps_on_trial as trial
+from theorems.catalogue.regularization import _methods_alone as alone
 from theorems.catalogue.regularization._fitted_paths import CHAIN, PAIRS, awkward, designs, wide
 from theorems.theory.convexity import penalised
 
@@ -129,8 +130,20 @@ TRIALS: list[tuple[Any, ...]] = [
         [1e-30],
         1e-8,
     ),
-    ("The lasso's gap at points far from its minimum.", trial.far_from_the_minimum, 1),
-    ("The same for the elastic net.", trial.far_from_the_minimum, 0.5),
+    (
+        "Responses that are all equal.",
+        trial.fits,
+        [pen.L0(), pen.InfConvolution(pen.L1(), pen.TraceNorm((3, 2)))],
+        lambda: awkward()[1:2],
+    ),
+    ("Structured penalties by ADMM, with no fallback.", alone.structured, "ADMM"),
+    ("The same by the interior-point method.", alone.structured, "The interior-point method"),
+    ("The lasso's piecewise linear path, with no fallback.", alone.lasso_path, 9, 12),
+    ("The same with 400 features, of which it watches a part.", alone.lasso_path, 40, 400),
+    ("The lasso by active sets, and in one batch, with no fallback.", alone.small_lassos, 1),
+    ("The elastic net in the same two ways.", alone.small_lassos, 0.6),
+    ("The lasso's gap at points far from its minimum.", alone.far_from_the_minimum, 1),
+    ("The same for the elastic net.", alone.far_from_the_minimum, 0.5),
     (
         "A user's own convex penalty plus the elastic net, on the four kinds of columns.",
         trial.fits,
@@ -148,7 +161,7 @@ TRIALS: list[tuple[Any, ...]] = [
         "A user's own count on 14 correlated features, against each change of one coefficient.",
         trial.stationary,
         trial.COUNT,
-        partial(trial.uneven, 6),
+        trial.uneven,
     ),
     (
         "SCAD plus the elastic net, in the same way.",

@@ -74,7 +74,10 @@ def in_batches() -> th.World:
     X, y = [[1, 1], [0, 1], [2, -1]], [1, 2, 4]
     fit = impl.fit_penalized(X, y, L1(), 1 / 2)
     assert (type(fit.gap), type(fit.converged)) == (float, bool), "One fit has arrays for numbers."
-    coef = batched_in_turn(lambda X, y: impl.fit_penalized(X, y, L1(), 1 / 2).coef, X, y)
+    coef = batched_in_turn(lambda X, y: impl.penalized_path(X, y, L1(), [1 / 2])[0].coef, X, y)
+    assert np.allclose(coef, fit.coef) and not impl.penalized_path(X, y, L1(), []), (
+        "A path is not its fits."
+    )
     return lasso(X, y, 1 / 2, beta_hat=coef)
 
 
