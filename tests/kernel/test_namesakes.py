@@ -9,16 +9,16 @@ from theorems.language.substitution import substitute
 
 n, g = th.Size("n"), th.Function("g", fixed=True)
 i, u, t = th.Index("i", n), th.Variable("u"), th.Variable("t")
-namesake = th.Real("u", fixed=True)
+u_ = th.Variable("u_")
 
 
 def test_in_an_extremum_and_its_bound():
-    bounded = extrema.bounded(Sup(g(u, namesake), u), namesake).args[0]
-    assert bounded.args[0].name == "u_"
+    bounded = extrema.bounded(Sup(g(u, u_), u), u + u_).args[0]
+    assert bounded.args[0].name == "u__"
 
 
 def test_in_a_body_and_what_is_put_into_it():
-    assert substitute(Sup(g(u, namesake, t), u), {t: namesake}).args[0].name == "u_"
+    assert substitute(Sup(g(u, u_, t), u), {t: u + u_}).args[0].name == "u__"
 
 
 def test_in_each_of_several_sums_that_are_written_back():
