@@ -320,6 +320,7 @@ def test_rearrangements(goal, facts, expected):
             for x in (i, v[i], E(S[i]), E(X, given=Y), E(E(X, given=Y) ** 2))
         ),
         (T, iid, NEVER),
+        (each(S @ M[i]), [*iid, Independent(each(S @ M[i]))], NEVER),
     ],
 )
 def test_exchangeable_entries(vector, facts, expected):

@@ -343,6 +343,14 @@ def test_what_is_a_function_of_a_group(group, functions, others):
     assert found == functions
 
 
+@pytest.mark.parametrize("first", [-4, -2, -1, 1, 2, 4])
+@pytest.mark.parametrize("second", [-4, -1, 0, 1, 4])
+def test_a_form_is_written_back_with_the_sign_of_each_term(first, second):
+    by = Translator()
+    form = by.whole(th.Exp((first * X + second * Y) / 2), {})
+    assert by.whole(Writer().term(form), {}) == form
+
+
 def test_the_atoms_inside_a_form():
     def inside(term, **options):
         atoms = normal.subatoms(Translator().whole(term, {}), **options)
