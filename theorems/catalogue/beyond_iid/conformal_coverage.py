@@ -137,8 +137,7 @@ claim.near_miss(
 # Remark
 few = claim.remark(
     "too-few",
-    "To miss with chance at most α, k must reach (n + 1)(1 − α). If that "
-    "is above n, the interval is the whole line.",
+    "The interval for a chance α of missing has no upper end exactly when (n + 1)(1 − α) is above n.",
     assumes=[],
 )
 alpha = th.Real("alpha", fixed=True, about="the chance of missing that is allowed")
