@@ -63,7 +63,6 @@ def _centre(
     problem: Conic, starts: list[Array], lam: float, mu: float, orthogonal: bool
 ) -> tuple[Array, float]:
     """Nearly the minimiser of the rounded objective, and the lower bound that it gives."""
-
     is_small = isinstance(problem.A, np.ndarray)
 
     def rounded(w: Array, hessians: bool = False) -> tuple[float, Array, list[Any]]:

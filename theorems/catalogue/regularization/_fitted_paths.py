@@ -142,21 +142,34 @@ def _is_at_rest(X: Any, y: Any, penalty: pen.Penalty, fit: impl.Fit) -> bool:
     return bool(np.all(np.abs(best - fit.coef) * np.sqrt(squares) <= 1e-7 * y.std()))
 
 
-def outcomes(tables: Sequence[dict[str, Any]], lams: Sequence[float]) -> dict[str, Any]:
+def stacked(tables: Sequence[dict[str, Any]]) -> dict[str, Any]:
     values = {name: np.concatenate([each[name] for each in tables]) for name in tables[0]}
-    count, size = values["R_hat"].shape
-    ones = np.ones(count, dtype=int)
-    return dict(values, F=range(size), lam=lams[1], mu=lams[0], f_lam=ones, f_mu=0 * ones)
+    return values | {"F": range(values["R_hat"].shape[1])}
+
+
+def outcomes(tables: Sequence[dict[str, Any]], lams: Sequence[float]) -> dict[str, Any]:
+    values = stacked(tables)
+    ones = np.ones(len(values["R_hat"]), dtype=int)
+    return dict(values, lam=lams[1], mu=lams[0], f_lam=ones, f_mu=0 * ones)
 
 
 def equally_likely(values: dict[str, Any]) -> th.World:
-    return th.World(np.full(len(values["f_lam"]), 1 / len(values["f_lam"])), **values)
+    return th.World(np.full(len(values["R_hat"]), 1 / len(values["R_hat"])), **values)
 
 
-@lru_cache(maxsize=32)
+#: The latest close fits. Any point is a fair rival, but a fit that stands trial is never reused.
+_as_rivals: dict[Any, list[list[impl.Fit]]] = {}
+
+
 def close_paths(penalty: pen.Penalty, problems: Callable[[], Problems]) -> list[list[impl.Fit]]:
-    """They stand trial themselves, and are rivals of looser fits."""
-    return [path(X, y, penalty, PATH, 1e-11) for X, y in problems()]
+    paths = [path(X, y, penalty, PATH, 1e-11) for X, y in problems()]
+    if problems is designs:
+        _as_rivals[penalty] = paths
+    return paths
+
+
+def _closer(penalty: pen.Penalty, problems: Callable[[], Problems]) -> list[list[impl.Fit]]:
+    return (problems is designs and _as_rivals.get(penalty)) or close_paths(penalty, problems)
 
 
 def fitted(penalty: pen.Penalty, problems: Callable[[], Problems] = designs) -> th.World:
@@ -194,7 +207,7 @@ def with_gaps(
 
     def reported(k: int, X: Any, y: Any, penalty: pen.Penalty) -> dict[str, Any]:
         fits = path(X, y, penalty, lams, tolerance)
-        closer = close_paths(penalty, problems)[k][:2] if tolerance > 1e-8 else []
+        closer = _closer(penalty, problems)[k][:2] if tolerance > 1e-8 else []
         values = table(X, y, penalty, fits + closer)
         for name, fit in zip(("mu", "lam"), fits, strict=False):
             values |= {f"J_{name}": [fit.objective], f"gap_{name}": [fit.gap]}

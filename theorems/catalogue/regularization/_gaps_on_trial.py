@@ -24,8 +24,8 @@ FLAT = pen.Separable(
 COUNT = pen.Separable(lambda b: 2.0 * (b != 0), prox=lambda v, step: v * (v**2 > 4 * step))
 
 
-def uneven(count: int = 3) -> Problems:
-    X, y = solved.sample(np.random.default_rng(0), count, 16, p=14)
+def uneven() -> Problems:
+    X, y = solved.sample(np.random.default_rng(0), 3, 16, p=14)
     return list(zip(X * np.geomspace(0.01, 100, 14), y, strict=True))
 
 
@@ -46,10 +46,7 @@ def wide_and_uneven() -> Problems:
 
 
 def world_of(tables: Iterable[dict[str, Any]]) -> th.World:
-    first, *others = tables
-    values = {name: np.concatenate([each[name] for each in (first, *others)]) for name in first}
-    count, size = values["R_hat"].shape
-    return th.World(np.full(count, 1 / count), F=range(size), **values)
+    return solved.equally_likely(solved.stacked(list(tables)))
 
 
 def _for_each_fit(values: dict[str, Any], lams: Sequence[float], **each: Any) -> dict[str, Any]:

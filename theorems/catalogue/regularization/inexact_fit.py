@@ -11,7 +11,14 @@ from impl import penalties as pen
 from theorems import And, ForAll, Implies, In
 from theorems.catalogue.regularization import _gaps_on_trial as trial
 from theorems.catalogue.regularization import _methods_alone as alone
-from theorems.catalogue.regularization._fitted_paths import CHAIN, PAIRS, awkward, designs, wide
+from theorems.catalogue.regularization._fitted_paths import (
+    CHAIN,
+    PAIRS,
+    PATH,
+    awkward,
+    designs,
+    wide,
+)
 from theorems.theory.convexity import penalised
 
 ORDER = 15
@@ -84,7 +91,7 @@ TRIALS: list[tuple[Any, ...]] = [
         [pen.Group([[0, 1], [2, 3, 4], [5]], [3, 0.5, 1.5])],
     ),
     ("The lasso as groups of one, with the same exact zeros.", trial.with_exact_zeros),
-    ("Ridge on 4,700 points.", trial.fits, [pen.Ridge()], partial(wide, 4700, 14), (0.4, 0.1)),
+    ("Ridge on 4,700 points.", trial.fits, [pen.Ridge()], partial(wide, 4700, 14)),
     (
         "No penalty at all, and infimal convolutions.",
         trial.fits,
@@ -154,7 +161,7 @@ TRIALS: list[tuple[Any, ...]] = [
         trial.fits,
         [trial.FLAT],
         trial.alike,
-        (0.4, 0.1),
+        PATH,
         0.02,
     ),
     (
