@@ -1,8 +1,9 @@
 """Plant small bugs in `impl` or in the kernel, and count those that the checks notice.
 
     python benchmarks/mutation.py impl|kernel [--count 300] [--seed 0] [--jobs 2] [--log FILE]
-        [--retry] [--surveys FILE] [--first-stage] [--patience SECONDS]
+        [--skip 0] [--retry] [--surveys FILE] [--first-stage] [--patience SECONDS]
 
+--skip holds back the first mutants of the seed's order, and a large --count takes all the others.
 With --log, a run goes on where it stopped. --retry then tries again those that
 survived the first stage. --surveys keeps which test runs which line, until a mutated file
 changes; only tests with new names are surveyed again. --first-stage leaves out impl's tests.
@@ -20,17 +21,18 @@ import pickle
 import re
 import sys
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from mutation_mutants import sample
+from mutation_mutants import population
 from mutation_trials import (
     CLAIMS,
-    files_of,
     in_own_process,
     passes_unmutated,
-    preload_claims,
+    preload,
     runs_on_import,
     survey,
     tests_for,
@@ -39,30 +41,36 @@ from mutation_trials import (
 from scipy.stats import binomtest
 
 ROOT = Path(__file__).resolve().parents[1]
-#: The folders to mutate, and pytest's arguments for each stage. A killed mutant goes no further.
+#: The folders to mutate, and the folders of tests for each stage. A killed mutant goes no further.
 TARGETS = {
-    "impl": (["impl"], {"claims": CLAIMS, "tests": ["impl", "tests/impl"]}),
+    "impl": (["impl"], {"claims": CLAIMS, "tests": ("impl", "tests/impl")}),
     "kernel": (
         ["theorems/language", "theorems/kernel"],
-        {"tests": ["tests/language", "tests/kernel", "tests/prover"]},
+        {"tests": ("tests/language", "tests/kernel", "tests/prover")},
     ),
 }
 NOT_KERNEL = {"theorems/language/printer.py", "theorems/language/spelling.py"}
+#: So many killers of the nearest mutants are tried first.
+NEARBY = 12
+#: By file: each test that has killed a mutant there, and on which line it last did.
+KILLERS = defaultdict(dict)
 
 
-def fate_of(mutant, surveys, patience):
+def fate_of(mutant, stages, surveys, patience):
     """By stage: killed, timeout, crash, survived or unreached, and by which test."""
-    fate = {}
+    fate, lines_of = {}, KILLERS[mutant.path].copy()
+    nearby = sorted(lines_of, key=lambda test: abs(lines_of[test] - mutant.line))[:NEARBY]
     for stage, (seconds, lines) in surveys.items():
-        tests = tests_for(mutant, seconds, lines, patience)
-        are_claims = stage == "claims"
-        how = are_claims, runs_on_import(mutant, lines)
+        tests = tests_for(mutant, seconds, lines, patience, nearby)
+        # Only the first stage is loaded ahead.
+        how = stages[stage], not fate and not runs_on_import(mutant, lines)
         fate[stage] = in_own_process(trial, mutant, tests, *how) if tests else ("unreached", "")
         if fate[stage][0] == "not loaded":
             sys.exit(f"The {stage} ran without loading the mutant {mutant}")
-        killer = next((test for test in tests if fate[stage][1].startswith(f"{test}: ")), None)
-        if killer and not passes_unmutated(killer, tests[killer], are_claims, files_of(tests)):
-            sys.exit(f"{killer} also fails without the mutant {mutant}")
+        if killer := next((test for test in tests if fate[stage][1].startswith(f"{test}: ")), None):
+            if not passes_unmutated(killer, tests[killer], *how):
+                sys.exit(f"{killer} also fails without the mutant {mutant}")
+            KILLERS[mutant.path][killer] = mutant.line
         if is_killed(fate):
             break
     return fate
@@ -77,10 +85,10 @@ def surveyed(stages, paths, file):
     version = hashlib.sha256(repr([(p, Path(p).read_bytes()) for p in paths]).encode()).digest()
     kept = pickle.loads(file.read_bytes()) if file and file.exists() else {}
     surveys = kept.get(version, {})
-    for stage, arguments in stages.items():
+    for stage, folders in stages.items():
         print(f"Running the {stage} without a mutant.", file=sys.stderr, flush=True)
         seconds, lines = surveys.setdefault(stage, ({}, {path: {} for path in paths}))
-        new_seconds, new_lines, failed = in_own_process(survey, arguments, paths, set(seconds))
+        new_seconds, new_lines, failed = in_own_process(survey, folders, paths, set(seconds))
         seconds |= {test: time for test, time in new_seconds.items() if test not in failed}
         for path, by_line in new_lines.items():
             for line, tests in by_line.items():
@@ -88,7 +96,9 @@ def surveyed(stages, paths, file):
         if file:
             file.write_bytes(pickle.dumps({version: surveys}))
         if failed:
-            sys.exit(f"The {stage} must pass without a mutant, but {failed} did not.")
+            sys.exit(
+                f"The {stage} must pass without a mutant, but {len(failed)} did not: {failed[:5]}"
+            )
     return {stage: surveys[stage] for stage in stages}
 
 
@@ -136,7 +146,7 @@ def is_crash(outcome, failure):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("target", choices=TARGETS)
-    for option, default in (("--count", 300), ("--seed", 0), ("--jobs", 2)):
+    for option, default in (("--count", 300), ("--skip", 0), ("--seed", 0), ("--jobs", 2)):
         parser.add_argument(option, type=int, default=default)
     parser.add_argument("--log", type=lambda path: Path(path).resolve(), default=Path(os.devnull))
     parser.add_argument("--retry", action="store_true")
@@ -146,18 +156,23 @@ def main():
     options = parser.parse_args()
     if not (options.count > 0 and options.jobs > 0 and options.patience > 0):
         parser.error("--count, --jobs and --patience must be positive")
+    if options.skip < 0:
+        parser.error("--skip must not be negative")
     os.chdir(ROOT)
     sys.path.insert(0, str(ROOT))
     os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT), str(ROOT / "benchmarks")])
     os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    # A trial ends without clearing up after pytest.
+    scratch = TemporaryDirectory()
+    os.environ["PYTEST_DEBUG_TEMPROOT"] = scratch.name
     folders, stages = TARGETS[options.target]
     stages = dict(list(stages.items())[: 1 if options.first_stage else None])
-    if "claims" in stages:
-        preload_claims()
+    preload(options.target, next(iter(stages.values())))
     paths = sorted(
         {p.as_posix() for folder in folders for p in Path(folder).rglob("*.py")} - NOT_KERNEL
     )
-    mutants, population = sample(ROOT, paths, options.count, options.seed)
+    drawn = islice(population(ROOT, paths, options.seed), options.skip, None)
+    mutants = sorted(islice(drawn, options.count), key=lambda mutant: (mutant.path, mutant.line))
     labels = tomllib.loads((ROOT / "benchmarks/mutation_labels.toml").read_text("utf-8"))
     with options.log.open("a+", buffering=1) as log, ThreadPoolExecutor(options.jobs) as pool:
         log.seek(0)
@@ -169,14 +184,16 @@ def main():
             if m.id not in fates or (options.retry and not is_killed(fates[m.id], first))
         ]
         surveys = surveyed(stages, paths, options.surveys) if pending else {}
-        results = pool.map(lambda mutant: fate_of(mutant, surveys, options.patience), pending)
+        results = pool.map(
+            lambda mutant: fate_of(mutant, stages, surveys, options.patience), pending
+        )
         for done, (mutant, fate) in enumerate(zip(pending, results, strict=True), 1):
             fates[mutant.id] = fate
             print(json.dumps([mutant.id, fate]), file=log)
             outcomes = [outcome for outcome, _ in fate.values()]
             print(f"{done}/{len(pending)}", mutant, outcomes, file=sys.stderr, flush=True)
     print(*summary(mutants, fates, labels), sep="\n")
-    print(f"A sample of {len(mutants)} from about {population:,}, with 95% Wilson intervals.")
+    print(f"{len(mutants):,} mutants, with 95% Wilson intervals.")
 
 
 if __name__ == "__main__":

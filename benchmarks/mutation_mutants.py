@@ -3,10 +3,11 @@
 import ast
 import hashlib
 from collections import Counter
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import cache
 
 from cosmic_ray.ast import ast_nodes, get_ast
-from cosmic_ray.mutating import mutate_code
 from cosmic_ray.operators.provider import OperatorProvider
 
 #: In place of arithmetic these only crash, which would flatter the score.
@@ -42,13 +43,10 @@ def operators():
             yield name, provider[name]()
 
 
-def is_annotation(tree, position):
+@cache
+def annotations_in(tree):
     hints = (getattr(n, field, None) for n in ast.walk(tree) for field in ("annotation", "returns"))
-    return any(
-        (hint.lineno, hint.col_offset) <= position < (hint.end_lineno, hint.end_col_offset)
-        for hint in hints
-        if hint
-    )
+    return [((h.lineno, h.col_offset), (h.end_lineno, h.end_col_offset)) for h in hints if h]
 
 
 def compiles(source):
@@ -58,6 +56,7 @@ def compiles(source):
         return False
 
 
+@cache
 def span_of(tree, line):
     around = [
         n for n in ast.walk(tree) if isinstance(n, ast.stmt) and n.lineno <= line <= n.end_lineno
@@ -74,29 +73,33 @@ def candidates(root, path):
     source = (root / path).read_text("utf-8")
     nodes, lines, seen = list(ast_nodes(get_ast(source))), source.splitlines(), Counter()
     for name, operator in operators():
-        positions = (start for node in nodes for start, _ in operator.mutation_positions(node))
-        for occurrence, position in enumerate(positions):
-            key = path, name, lines[position[0] - 1].strip()
-            seen[key] += 1
-            yield _digest(*key, seen[key]), path, operator, occurrence, position
+        for node in nodes:
+            for index, (position, _) in enumerate(operator.mutation_positions(node)):
+                key = path, name, lines[position[0] - 1].strip()
+                seen[key] += 1
+                yield _digest(*key, seen[key]), path, operator, (node, index), position
+
+
+def mutated(source, operator, node, index):
+    """The source with the node's text replaced. Parsing it anew for each mutant would be slow."""
+    lines, (line, column) = source.splitlines(keepends=True), node.end_pos
+    end = sum(map(len, lines[: line - 1])) + column
+    new = operator.mutate(deepcopy(node, {id(node.parent): node.parent}), index)
+    return source[: end - len(node.get_code())] + (new.get_code() if new else "") + source[end:]
 
 
 def _digest(*parts):
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:8]
 
 
-def sample(root, paths, count, seed):
-    """The mutants, and the size of the population, which includes type annotations."""
-    population = [candidate for path in paths for candidate in candidates(root, path)]
-    population.sort(key=lambda candidate: _digest(seed, candidate[0]))
-    mutants = []
-    for id, path, operator, occurrence, position in population:
-        source = (root / path).read_text("utf-8")
-        tree = ast.parse(source)
-        if is_annotation(tree, position):
+def population(root, paths, seed):
+    """Every mutant, in the seed's order, but those of annotations and those that do not compile."""
+    sources = {path: (root / path).read_text("utf-8") for path in paths}
+    trees = {path: ast.parse(source) for path, source in sources.items()}
+    found = [candidate for path in paths for candidate in candidates(root, path)]
+    found.sort(key=lambda candidate: _digest(seed, candidate[0]))
+    for id, path, operator, place, position in found:
+        if any(start <= position < end for start, end in annotations_in(trees[path])):
             continue
-        if compiles(mutated := mutate_code(source, operator, occurrence)):
-            mutants.append(Mutant(id, path, position[0], span_of(tree, position[0]), mutated))
-        if len(mutants) == count:
-            break
-    return mutants, len(population)
+        if compiles(source := mutated(sources[path], operator, *place)):
+            yield Mutant(id, path, position[0], span_of(trees[path], position[0]), source)
