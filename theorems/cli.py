@@ -391,9 +391,13 @@ def _verified(
     *,
     all_exercises: bool = False,
 ) -> "Run":
+    # Libraries leave no garbage, so no collection needs to look through them, now or later.
+    gc.disable()
     from theorems.running import runner
     from theorems.running.settings import checked_settings
 
+    gc.freeze()
+    gc.enable()
     settings = checked_settings(seed, effort.value)  # type: ignore[arg-type]
     settings = replace(settings, announce=True, all_exercises=all_exercises)
     with progress_bar("Verifying") as progress:
