@@ -5,8 +5,10 @@ python benchmarks/catalogue.py EARLIER_CHECKOUT
 
 import json
 import os
+import statistics
 import subprocess
 import sys
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -44,12 +46,20 @@ def worker(folder):
     return checks
 
 
+def short_claim():
+    """The wall time of the whole command."""
+    command = [sys.executable, "-m", "theorems", "verify", "examples/mean_beats_any_guess.py"]
+    started = time.perf_counter()
+    subprocess.run(command, cwd=Path(__file__).parents[1], check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
 if __name__ == "__main__":
     if hasattr(os, "sched_setaffinity"):  # The cores of a shared machine differ in speed.
         os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     workers = worker(sys.argv[1]), worker(Path(__file__).parents[1])
     shared, cases = (Counter(), Counter()), (Counter(), Counter())
-    totals, claims = [0.0, 0.0], {}
+    totals, claims, starts = [0.0, 0.0], {}, []
     # A lemma goes first, or its proof would be checked, uncounted, for the claim that cites it.
     ordered = (claim.id for claim in with_lemmas(resolve([])))
     for id in filter(catalogue.entries().__contains__, ordered):
@@ -60,6 +70,8 @@ if __name__ == "__main__":
                 shared[k][both[0][name][0]] += checks[name][1]
                 cases[k][both[0][name][0]] += checks[name][2]
         claims[id] = sum(seconds for _, seconds, _ in both[1].values())
+        if len(claims) % 5 == 0:
+            starts.append(short_claim())
     print("| Checks | Earlier | Now | Ratio |\n|---|---|---|---|")
     rows = [(f"Shared: {kind}", shared[0][kind], shared[1][kind]) for kind in shared[0]]
     for name, then, now in [*rows, ("All shared", *(c.total() for c in shared)), ("All", *totals)]:
@@ -68,4 +80,9 @@ if __name__ == "__main__":
     print("Each claim, scaled to a machine on which the earlier catalogue takes 127 s:")
     print(
         {id: round(127 * seconds / totals[0], 1) for id, seconds in Counter(claims).most_common()}
+    )
+    scaled = [127 * seconds / totals[0] for seconds in starts]
+    print(
+        f"A short claim with its start-up, so scaled: {statistics.median(scaled):.2f} s"
+        f" ({min(scaled):.2f} to {max(scaled):.2f} in {len(scaled)} runs)"
     )

@@ -162,7 +162,7 @@ def _second_opinion(
 
 
 def doubt(
-    formula: Formula, exact: Evaluator, *, denied: bool = False
+    formula: Formula, exact: Evaluator, *, denied: bool = False, briefly: bool = False
 ) -> dict[Symbol, Array] | None:
     """Nothing if the formula surely holds, or if `denied` surely fails, also beyond the lists.
 
@@ -174,7 +174,7 @@ def doubt(
     for part in conjuncts(formula):
         degree, points = degree_of(readings(part, exact)), None
         if degree == (FALSE_AS_LISTED if denied else TRUE_AS_LISTED):
-            points = exception(part, exact, denied=denied)
+            points = exception(part, exact, denied=denied, briefly=briefly)
         elif degree != FALSE if denied else degree <= TRUE_AS_LISTED:
             points = {}
         if (points is None) == denied:

@@ -29,6 +29,9 @@ from theorems.support.errors import NotEvaluable, WorldError
 
 #: z3's own count of work, which is the same on every machine.
 MAX_EFFORT = 400_000
+#: For a world that is only to show that the assumptions can hold. Another will do as well, and
+#: the last half of the effort can take five times as long as the first.
+_BRIEF_EFFORT = MAX_EFFORT // 2
 #: Milliseconds, in case z3 overlooks that limit. It is some fifty times what the limit takes.
 _BACKSTOP = 20_000
 _MAX_OPERATIONS = 20_000
@@ -253,14 +256,14 @@ def _demands(
 
 
 def exception(
-    formula: Formula, evaluator: Evaluator, *, denied: bool = False
+    formula: Formula, evaluator: Evaluator, *, denied: bool = False, briefly: bool = False
 ) -> dict[Symbol, Array] | None:
     """Nothing if the formula surely holds, or if `denied` surely fails on some outcome.
 
     Otherwise values for its leading variables at which it may fail: none, if z3 could not tell.
     """
     if denied and formula.op is ops.EXISTS and not random_symbols(formula):
-        return exception(_nowhere(formula), evaluator)
+        return exception(_nowhere(formula), evaluator, briefly=briefly)
     numbers = Formulas(evaluator.exact_numbers())
     look = _OverAllNumbers(evaluator, numbers)
     try:
@@ -270,9 +273,10 @@ def exception(
             demands = list(_demands(formula, look, TOP, np.array([True], dtype=object)))
     except (WorldError, z3.Z3Exception, ZeroDivisionError):
         return {}
+    effort = _BRIEF_EFFORT if briefly else MAX_EFFORT
     for truth, scope in demands:
         for holds in _distinct(truth):
-            if (found := _values_against(holds, scope, numbers.context)) is not None:
+            if (found := _values_against(holds, scope, numbers.context, effort)) is not None:
                 return found
     return None
 
@@ -287,7 +291,9 @@ def _nowhere(formula: Formula) -> Formula:
     return Not(formula)
 
 
-def _values_against(holds: Any, scope: Scope, context: z3.Context) -> dict[Symbol, Array] | None:
+def _values_against(
+    holds: Any, scope: Scope, context: z3.Context, effort: int
+) -> dict[Symbol, Array] | None:
     if _is_known(holds):
         return None if holds else {}
     # z3's default way with products can run far past its limit, so they are left to the second.
@@ -296,7 +302,7 @@ def _values_against(holds: Any, scope: Scope, context: z3.Context) -> dict[Symbo
         linear.set(method, False)
     polynomial = z3.Then("simplify", "qfnra-nlsat", ctx=context).solver()
     for solver in [linear] if "forall" in z3.Not(holds).sexpr() else [linear, polynomial]:
-        solver.set("rlimit", MAX_EFFORT // (8 if solver is linear else 1))
+        solver.set("rlimit", MAX_EFFORT // 8 if solver is linear else effort)
         solver.set("timeout", _BACKSTOP)
         solver.add(z3.Not(holds))
         if (answer := solver.check()) != z3.unknown:

@@ -87,7 +87,7 @@ class Candidate:
         )
         try:
             found = doubt(conclusion, self.exact, denied=True) if refutes else None
-            return doubt(assumed, self.exact) if found is None else found
+            return doubt(assumed, self.exact, briefly=not refutes) if found is None else found
         except WorldError:
             return {}
 
