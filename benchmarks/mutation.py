@@ -102,6 +102,13 @@ def surveyed(stages, paths, file):
     return {stage: surveys[stage] for stage in stages}
 
 
+def labels_of(target):
+    kinds = tomllib.loads((ROOT / "benchmarks/mutation_labels.toml").read_text("utf-8"))[target]
+    return {
+        id: (kind, why) for kind in kinds for why, ids in kinds[kind].items() for id in ids.split()
+    }
+
+
 def rate(name, killed, total):
     if not total:
         return f"{name}: no mutants"
@@ -173,7 +180,7 @@ def main():
     )
     drawn = islice(population(ROOT, paths, options.seed), options.skip, None)
     mutants = sorted(islice(drawn, options.count), key=lambda mutant: (mutant.path, mutant.line))
-    labels = tomllib.loads((ROOT / "benchmarks/mutation_labels.toml").read_text("utf-8"))
+    labels = labels_of(options.target)
     with options.log.open("a+", buffering=1) as log, ThreadPoolExecutor(options.jobs) as pool:
         log.seek(0)
         fates = dict(map(json.loads, log))

@@ -9,6 +9,7 @@ from theorems import And, E, Eq, Exists, Exp, ForAll, Independent, Sup, law
 from theorems.claims.builder import frozen
 from theorems.kernel.basis import Basis, reached_without, with_moments
 from theorems.kernel.checking import Kernel
+from theorems.kernel.extrema import covers
 from theorems.kernel.follows import check_follows
 from theorems.language.statements import Statement, Step
 from theorems.prover.tableau import PROPOSERS
@@ -266,3 +267,56 @@ def test_a_step_that_was_accepted_once_is_checked_against_each_statement():
     assert first[0] is None and problem(top > 0) == first
     assert "remains to show" in problem(other > 0)[0]
     assert "split it into smaller steps" in problem(top > 0, limit=1)[0]
+
+
+@pytest.mark.parametrize(("cited", "moments"), [([0, 1, 2, 3], (exists(mean),)), ([0, 2], ())])
+def test_a_line_shows_a_mean_exactly_if_it_needs_no_skipped_assumption(cited, moments, stated):
+    claim, facts = stated(And(X**2 >= 0, a > 0), th.Or(b < 0, X**2 <= 1), a > 0, b > 0, b > a)
+    proof = claim.proof()
+    proof.step(X**2 <= 1, "A bound.", *(facts[k] for k in cited))
+    proof.step(X**2 >= 0, "So.", proof.step(mean >= 0, "A square."))
+    weaker = reached_without(frozen(claim).main.statement, checked(claim).lines, {"fact-1"})
+    assert weaker.moments == moments
+
+
+def test_a_line_carries_its_suppositions(stated):
+    claim, (positive,) = stated(a > 0, a > 0)
+    with (proof := claim.proof()).suppose(a > 1, "Suppose so.") as large:
+        proof.step(a > 0, "Then.", large)
+    proof.qed("So.", positive)
+    _, inner, _ = lines = checked(claim).lines
+    assert (inner.formula, inner.local) == (th.Implies(a > 1, a > 0), a > 0)
+    assert inner.basis == Basis()
+    with pytest.raises(StatementError, match="reaches no part"):
+        reached_without(frozen(claim).main.statement, lines, {"fact-0"})
+
+
+def test_a_conclusion_that_was_tried_is_no_fact():
+    kernel, qed = Kernel(Statement((), (), a > 0), None, PROPOSERS), Step("qed", "")
+    assert kernel.close(qed, a > 0).problem
+    assert "has a meaning only if" in kernel.close(qed, 1 / a + 1 > 1 / a).problem
+
+
+def test_the_mean_of_a_witness_with_arguments_is_not_supposed(stated, rejection):
+    formula = ForAll(t, Exists(u, Eq(u, Exp(t * X))))
+    claim, (some,) = stated(a + 1 > a, formula)
+    proof = claim.proof()
+    chosen, fact = proof.obtain("chosen", formula, "Name it.", by=[some])
+    proof.qed("So.", proof.step(E(chosen.args[0](a) ** 2) >= 0, "A square.", fact))
+    assert "of a witness must be shown" in rejection(claim)
+
+
+@pytest.mark.parametrize("others", range(3))
+def test_the_tower_rule_needs_true_means_however_many_conditions_there_are(others):
+    facts = [E(Z, given=g(Y, k)) > 0 for k in range(others)]
+    goal = Eq(E(E(Y, given=(X, Z)), given=X), given)
+    assert Y in check_follows(goal, facts, [], PROPOSERS)[1]
+
+
+def test_a_supposed_supremum_covers_no_other_order_of_its_variables():
+    def nested(*arguments):
+        return Sup(th.Sum(g(*arguments), i), f)
+
+    choices = [(f, i), (i, f), (f, f), (i, i)]
+    for supposed in choices:
+        assert [c for c in choices if covers(exists(nested(*supposed)), nested(*c))] == [supposed]

@@ -164,3 +164,9 @@ def test_a_blocks_variable_counts_as_any_value_for_a_null_set(stated):
 def test_how_the_main_rule_prepares_a_step(facts, true, false, problem, left_open):
     assert problem(true, *facts) is None
     assert left_open(false, *facts)
+
+
+def test_only_an_equation_is_a_chain(problem, left_open):
+    assert left_open(th.Gaussian(X, -1, -1), Eq(X, -1))
+    assert left_open(th.Fixed(X, Y, Z), Eq(X, Y, Z))
+    assert problem(th.Or(a > 0, a < 0, Eq(a, 0))) is None

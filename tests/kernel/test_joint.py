@@ -5,6 +5,7 @@ import pytest
 import theorems as th
 from theorems import Array, Cases, E, Eq, Exchangeable, ForAll, Independent, Ne, SameLaw, Sum
 from theorems.kernel import joint
+from theorems.kernel.laws import laws_for
 from theorems.kernel.schemas import Site
 from theorems.language import operators as ops
 from theorems.support.errors import StatementError
@@ -338,3 +339,34 @@ def test_the_main_rule_shows_the_conditions(problem, left_open):
     assert problem(goal, *iid, Ne(s, t)) is None
     assert left_open(SameLaw((S[s], S[t]), (S[s], S[s])), *iid, Ne(s, t))
     assert left_open(Independent(S[s], S[t]), *iid, Eq(s, t))
+
+
+def test_each_bound_variable_of_each_side_gets_its_own_name():
+    pick = th.Function("pick", below=n, fixed=True)
+    side = Sum(S[pick(i, j)], i, j)
+    assert conditions(joint.independent_functions, Independent(side, g(side)), [apart]) == [
+        "pick(i′, j′) ≠ pick(i′′, j′′) for all i′, j′, i′′, j′′"
+    ]
+
+
+def test_one_law_for_the_entries_of_a_matrix_makes_no_sample():
+    facts = [apart, ForAll((i, j), SameLaw(M[i, j], Z))]
+    assert conditions(joint.rearrangements, shuffled, facts) == NEVER
+
+
+row = [Independent(M[i]), ForAll(j, SameLaw(M[i][j], Z))]
+
+
+@pytest.mark.parametrize(
+    ("goal", "facts"),
+    [
+        (Independent(g(S[i]), Y), [Independent(S[i], Y)]),
+        (SameLaw(M[i].where(j, v[j] > 0), M[i].first(p)), row),
+        (SameLaw(g(S[i]), g(Y)), [SameLaw(S[i], Y)]),
+        (SameLaw((S[i], S[s]), (S[s], S[i])), [Exchangeable(S)]),
+        (Exchangeable(M[i]), row),
+    ],
+)
+def test_a_fact_about_a_free_index_says_nothing_of_a_bound_namesake(goal, facts):
+    assert laws_for(goal, facts, ())
+    assert not laws_for(th.Or(ForAll(i, goal), a > 0), facts, ())

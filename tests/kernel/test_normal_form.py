@@ -1,6 +1,7 @@
 """The normal form of each operator, written back as a term, which must have the same value."""
 
 import itertools
+import operator
 from fractions import Fraction
 
 import numpy as np
@@ -13,6 +14,7 @@ from theorems.kernel.normal import ONE, ZERO, call
 from theorems.kernel.translate import Translator
 from theorems.kernel.written import Writer
 from theorems.language.symbols import free_symbols
+from theorems.language.words import together
 from theorems.support.errors import StatementError
 
 n, p, F = th.Size("n"), th.Size("p"), th.Set("F")
@@ -297,3 +299,46 @@ def test_a_remembered_entry_is_for_one_position_and_one_scope():
         -call(head) for head in (first, second, free, first)
     ]
     assert by.entry(-v, [ZERO], {}) != by.entry(-v, [ONE], {})
+
+
+def has_the_value_of_its_form(term):
+    before, after = (Evaluator(WORLD, ()).term(t) for t in (term, written(term)))
+    return np.allclose(np.asarray(before, float), np.asarray(after, float))
+
+
+UNARY = [th.Exp, th.Log, th.Sqrt, th.NormalCDF, abs, E, g, lambda term: 1 / term]
+
+
+@pytest.mark.parametrize("outer", UNARY)
+def test_only_a_function_and_its_inverse_cancel(outer):
+    for inner in UNARY:
+        assert has_the_value_of_its_form(outer(inner(1 + Z / 4))), inner
+
+
+@pytest.mark.parametrize("kinds", list(itertools.product([Sum, Sup, Product], repeat=3)))
+def test_binders_over_one_range_keep_their_variables_apart(kinds):
+    t = th.Index("t", n)
+    term = A[i, j] * A[j, t] / 9 + A[t, i] / 3
+    for kind, index in zip(kinds, (i, j, t), strict=True):
+        term = th.Sqrt(1 + kind(term, index) ** 2)
+    assert has_the_value_of_its_form(term)
+
+
+def test_the_tower_rule_takes_any_known_factor():
+    assert written(E(th.Sqrt(abs(X)) * mean)) == written(E(th.Sqrt(abs(X)) * Y))
+
+
+def test_a_tuple_of_one_is_its_member_and_an_empty_one_is_not_random():
+    by = Translator()
+    assert by.whole(together([X]), {}) == by.whole(X, {})
+    assert not by.whole(together([]), {}).random
+
+
+@pytest.mark.parametrize("word", [Eq, th.Ne, operator.ge, operator.gt, operator.le, operator.lt])
+def test_a_comparison_of_an_indicator_keeps_its_truth(word):
+    for value in (-1, 0, 1, 2):
+        formula = word(Indicator(X >= 0), value)
+        for each in (formula, th.Not(formula)):
+            back = Writer().formula(Translator().proposition(each, {}))
+            before, after = (Evaluator(WORLD, ()).term(Indicator(f)) for f in (each, back))
+            assert np.allclose(np.asarray(before, float), np.asarray(after, float)), each

@@ -174,3 +174,18 @@ def test_only_an_array_has_entries():
     for term in (a, a + b, Sum(v[i], i), abs(a)):
         with pytest.raises(algebra.NotAValue):
             algebra.entry(Translator().whole(term, {}), [ZERO])
+
+
+def test_a_value_from_under_a_binder_is_no_value():
+    by = Translator()
+    (body,) = by.whole(Sup(v[i], i), {}).atom.args
+    assert not algebra.may_take(by.head(u, {}), body)
+
+
+@pytest.mark.parametrize("chosen", [Indicator(th.Eq(j, J)), th.P(th.Eq(j, J))])
+@pytest.mark.parametrize("names", list(itertools.permutations((i, j))))
+def test_a_sum_that_collapses_over_one_index_stays_over_the_other(chosen, names):
+    by = Translator()
+    heads = [by.head(index, {}).fresh() for index in names]
+    body = by.whole(chosen * A[i, j], dict(zip(names, heads, strict=True)))
+    assert algebra.total(heads, body) == by.whole(Sum(chosen * A[i, j], i, j), {})
