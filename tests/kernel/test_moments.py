@@ -253,3 +253,18 @@ def test_what_is_supposed_is_written_without_the_proofs_notation():
     used = [exists(E(let.symbol)), exists(E(g(X)))]
     stated = statement(definitions=(own,))
     assert moments.supposed_beyond(stated, [own, let], used) == [exists(E(own.symbol**2))]
+
+
+@pytest.mark.parametrize(
+    ("facts", "term", "order"),
+    [
+        *((KNOWN, X ** -Fraction(1, k), NONE) for k in (2, 1000)),
+        (KNOWN, a + (Z**0 + W), NONE),
+        *(([], th.Cov(*sides, given=Y), NONE) for sides in [(X, J), (J, X)]),
+        ([], th.Cov(X, Y, given=J), BOUNDED),
+        ([Eq(X, hit, Y)], X, BOUNDED),
+        ([Eq(hit, X, Y)], X, BOUNDED),
+    ],
+)
+def test_small_powers_and_operators_of_three_arguments(facts, term, order):
+    check_order(moments.Moments(statement(*facts), []), term, order)

@@ -342,3 +342,14 @@ def test_a_comparison_of_an_indicator_keeps_its_truth(word):
             back = Writer().formula(Translator().proposition(each, {}))
             before, after = (Evaluator(WORLD, ()).term(Indicator(f)) for f in (each, back))
             assert np.allclose(np.asarray(before, float), np.asarray(after, float)), each
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_a_binder_in_any_argument_keeps_its_variable_apart(place):
+    arguments = [v[i], v[i] + 1]
+    arguments.insert(place, Sum(A[i, j] * v[j], j))
+    assert has_the_value_of_its_form(Sum(g(*arguments), i))
+
+
+def test_the_identity_matrix_is_1_on_its_diagonal_alone():
+    assert has_the_value_of_its_form(v @ th.Identity(n) @ S)

@@ -189,3 +189,36 @@ def test_a_sum_that_collapses_over_one_index_stays_over_the_other(chosen, names)
     heads = [by.head(index, {}).fresh() for index in names]
     body = by.whole(chosen * A[i, j], dict(zip(names, heads, strict=True)))
     assert algebra.total(heads, body) == by.whole(Sum(chosen * A[i, j], i, j), {})
+
+
+#: One atom of each kind that has X in it.
+ATOMS = [
+    *(abs(X), 1 / X, X**a, th.Exp(X), th.Log(X), th.Sqrt(X), th.NormalCDF(X), g(X)),
+    *(Sum(g(X, i), i), th.Product(g(X, i), i), Sup(g(X, i), i), Sup(g(X, f), f), th.Rank(X * A)),
+    *(th.Inverse(X * A)[0, 0], Array(g(X, i), i), E(X * Y, given=g(X))),
+]
+EVENTS = [th.Eq(X, 0), X >= 0, th.In(X, F), th.Exists(f, f >= X), th.Exists(u, g(u) >= X)]
+
+
+@pytest.mark.parametrize("term", [*ATOMS, *map(Indicator, EVENTS)])
+def test_only_a_tuple_gives_away_its_arguments(term):
+    by = Translator()
+    form = by.whole(term, {})
+    assert normal.members_of(form) == (form,)
+    assert not normal.depends_only_on(by.whole(X, {}), form)
+
+
+@pytest.mark.parametrize("event", EVENTS)
+def test_an_indicator_is_0_or_1(event):
+    by = Translator()
+    form = by.whole(Indicator(event), {})
+    assert normal.in_range(form, number(2)) and not normal.in_range(form, ONE)
+    assert not normal.is_count(-form) and not normal.is_count(form - ONE)
+    assert not normal.is_whole(by.whole(Sup(Indicator(event), f), {}))
+
+
+@pytest.mark.parametrize("term", ATOMS)
+def test_an_atom_is_written_back_as_itself(term):
+    by = Translator()
+    form = by.whole(term, {})
+    assert by.whole(Writer().atom(form.atom), {}) == form

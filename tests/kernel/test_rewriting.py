@@ -152,3 +152,20 @@ def test_a_fact_about_laws(fact, term, expected):
         return probability.rules_from(variables, literal.left.atom, match_factors)
 
     check(rules_of, fact, term, expected)
+
+
+@pytest.mark.parametrize("name", "RT")
+def test_the_entries_of_another_sample_are_not_this_ones(name):
+    by, other = Translator(), th.Vector(name, n)
+    (rule,) = probability.rules_from(
+        (), by.whole(Indicator(Independent(S)), {}).atom, match_factors
+    )
+    for term in (S[s] * other[t], other[s] * other[t]):
+        assert not list(rewrites(by.whole(E(term) + E(S[r]), {}), rule))
+        assert not list(rule.expectations(max(by.whole(term, {}).terms)))
+
+
+def test_a_term_that_falls_apart_when_it_is_tidied_is_not_rewritten_in_part():
+    by = Translator()
+    rule, size = equation((), by.proposition(Eq(X, Y), {}), True), by.whole(abs(X + 1), {})
+    assert not list(rewrites(size * size, rule))

@@ -100,3 +100,10 @@ def test_a_position_is_below_this_size_and_no_smaller_one(term, enough):
 )
 def test_a_size_has_one_spelling(size, spelling):
     assert tidy(size) == as_term(spelling)
+
+
+@pytest.mark.parametrize("part", [i, hit, order[k], pick(a), Sum(hit, k)])
+def test_what_varies_is_no_size_and_a_count_only_if_its_least_value_is(part):
+    assert ranges.affine(part) is None and not (part + 1).is_size
+    assert ranges.is_count(part) and not ranges.is_count(part - 1)
+    assert not (part - 1).is_index(n + p)

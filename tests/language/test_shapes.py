@@ -151,3 +151,17 @@ def test_where_an_infinite_value_passes(build, args, extended):
 
 def test_a_real_number_is_its_own_finite_part():
     assert finite(a) is a
+
+
+@pytest.mark.parametrize("axes", [3, 4])
+def test_an_array_of_more_axes_is_no_matrix(axes):
+    cube = th.Variable("cube", *[n] * axes)
+    for op in (ops.TRANSPOSE, ops.TRACE, ops.INVERSE, ops.RANK):
+        assert op.shape(cube) is None, op
+    assert ops.ARRAY.shape(i, cube) is None
+    for value in (POOL["A"], cube):
+        assert ops.GAUSSIAN.shape(value, value, th.Variable("spread", *2 * value.shape)) is None
+
+
+def test_a_side_of_a_conditional_covariance_is_no_condition():
+    assert th.Cov(a, big, given=a).args[1] == finite(big)

@@ -162,3 +162,12 @@ def test_a_random_value_enters_a_mean_only_as_a_function_of_its_condition(node, 
     else:
         with pytest.raises(RandomUnderExpectation):
             instantiate(node, values)
+
+
+@pytest.mark.parametrize("sides", [(u * Y, X), (X, u * Y)])
+def test_the_condition_of_a_covariance_is_neither_of_its_sides(sides):
+    with pytest.raises(RandomUnderExpectation):
+        instantiate(th.Cov(*sides, given=Z), {u: X})
+    assert instantiate(th.Cov(*sides, given=Z), {u: Z}) == substitute(
+        th.Cov(*sides, given=Z), {u: Z}
+    )

@@ -210,3 +210,9 @@ def test_the_kernel_takes_the_deepest_formula(problem):
     for _ in range(390):
         deep = -deep
     assert problem(deep < a + 1) is None
+
+
+@pytest.mark.parametrize("power", [1 / 3 - 1e-9, 1 / 3 + 1e-9])
+def test_a_power_near_a_short_fraction_is_not_rounded_to_it(power):
+    with pytest.raises(StatementError, match="no floats"):
+        a**power
