@@ -1,7 +1,8 @@
 """Plant small bugs in `impl` or in the kernel, and count those that the checks notice.
 
     python benchmarks/mutation.py impl|kernel [--count 300] [--seed 0] [--jobs 2] [--log FILE]
-        [--skip 0] [--retry] [--surveys FILE] [--first-stage] [--patience SECONDS]
+        [--mutants changes|omissions] [--skip 0] [--retry] [--surveys FILE] [--first-stage]
+        [--patience SECONDS]
 
 --skip holds back the first mutants of the seed's order, and a large --count takes all the others.
 With --log, a run goes on where it stopped. --retry then tries again those that
@@ -27,7 +28,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mutation_mutants import population
+from mutation_mutants import MAKERS, population
 from mutation_trials import (
     CLAIMS,
     in_own_process,
@@ -156,6 +157,7 @@ def main():
     for option, default in (("--count", 300), ("--skip", 0), ("--seed", 0), ("--jobs", 2)):
         parser.add_argument(option, type=int, default=default)
     parser.add_argument("--log", type=lambda path: Path(path).resolve(), default=Path(os.devnull))
+    parser.add_argument("--mutants", choices=MAKERS, default="changes")
     parser.add_argument("--retry", action="store_true")
     parser.add_argument("--surveys", type=lambda path: Path(path).resolve())
     parser.add_argument("--first-stage", action="store_true")
@@ -178,7 +180,7 @@ def main():
     paths = sorted(
         {p.as_posix() for folder in folders for p in Path(folder).rglob("*.py")} - NOT_KERNEL
     )
-    drawn = islice(population(ROOT, paths, options.seed), options.skip, None)
+    drawn = islice(population(ROOT, paths, options.seed, options.mutants), options.skip, None)
     mutants = sorted(islice(drawn, options.count), key=lambda mutant: (mutant.path, mutant.line))
     labels = labels_of(options.target)
     with options.log.open("a+", buffering=1) as log, ThreadPoolExecutor(options.jobs) as pool:

@@ -1,14 +1,15 @@
-"""A seeded sample of the mutants that Cosmic Ray makes of some files."""
+"""The mutants of some files, in a seeded order."""
 
 import ast
 import hashlib
 from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.operators.provider import OperatorProvider
+from mutation_omissions import omissions, replaced
 
 #: In place of arithmetic these only crash, which would flatter the score.
 BIT_OPERATORS = ("_RShift", "_LShift", "_BitOr", "_BitAnd", "_BitXor")
@@ -69,15 +70,30 @@ def span_of(tree, line):
     return range(statement.lineno, end)
 
 
-def candidates(root, path):
-    source = (root / path).read_text("utf-8")
-    nodes, lines, seen = list(ast_nodes(get_ast(source))), source.splitlines(), Counter()
+def _by_cosmic_ray(source):
+    """Of each mutant: its kind, its position, and a function that makes its source."""
+    nodes = list(ast_nodes(get_ast(source)))
     for name, operator in operators():
         for node in nodes:
             for index, (position, _) in enumerate(operator.mutation_positions(node)):
-                key = path, name, lines[position[0] - 1].strip()
-                seen[key] += 1
-                yield _digest(*key, seen[key]), path, operator, (node, index), position
+                yield name, position, partial(mutated, source, operator, node, index)
+
+
+def _by_omission(source):
+    for node in ast.walk(ast.parse(source)):
+        for part, code in omissions(node):
+            yield code, (part.lineno, part.col_offset), partial(replaced, source, part, code)
+
+
+MAKERS = {"changes": _by_cosmic_ray, "omissions": _by_omission}
+
+
+def candidates(source, path, maker):
+    lines, seen = source.splitlines(), Counter()
+    for name, position, make in MAKERS[maker](source):
+        key = path, name, lines[position[0] - 1].strip()
+        seen[key] += 1
+        yield _digest(*key, seen[key]), path, position, make
 
 
 def mutated(source, operator, node, index):
@@ -92,14 +108,14 @@ def _digest(*parts):
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:8]
 
 
-def population(root, paths, seed):
+def population(root, paths, seed, maker):
     """Every mutant, in the seed's order, but those of annotations and those that do not compile."""
     sources = {path: (root / path).read_text("utf-8") for path in paths}
     trees = {path: ast.parse(source) for path, source in sources.items()}
-    found = [candidate for path in paths for candidate in candidates(root, path)]
+    found = [candidate for path in paths for candidate in candidates(sources[path], path, maker)]
     found.sort(key=lambda candidate: _digest(seed, candidate[0]))
-    for id, path, operator, place, position in found:
+    for id, path, position, make in found:
         if any(start <= position < end for start, end in annotations_in(trees[path])):
             continue
-        if compiles(source := mutated(sources[path], operator, *place)):
+        if compiles(source := make()):
             yield Mutant(id, path, position[0], span_of(trees[path], position[0]), source)
