@@ -119,16 +119,15 @@ def runs_on_import(mutant, lines):
 
 
 def tests_for(mutant, seconds, lines, patience, killers):
-    """The tests that run the mutated statement, or its file if it runs on import.
+    """The tests that run the mutated statement, or all of them if it runs on import.
 
-    The `killers` of nearby mutants come first, then the quickest of those that run the statement.
-    None starts after `patience` seconds of their usual time.
+    The `killers` of nearby mutants come first, then those that run the statement, then those that
+    run its file, the quickest first. None starts after `patience` seconds of their usual time.
     """
-    by_line = lines[mutant.path]
-    tests = direct = {test for line in mutant.span for test in by_line.get(line, ())}
-    if runs_on_import(mutant, lines):
-        tests = {test for tests in by_line.values() for test in tests} - {""} or seconds
-    rest = sorted(tests, key=lambda test: (test not in direct, seconds[test], test))
+    by_line, on_import = lines[mutant.path], runs_on_import(mutant, lines)
+    direct = {test for line in mutant.span for test in by_line.get(line, ())}
+    of_file, tests = (set().union(*by_line.values()), seconds) if on_import else (direct, direct)
+    rest = sorted(tests, key=lambda t: (t not in direct, t not in of_file, seconds[t], t))
     tests = list(dict.fromkeys([test for test in killers if test in tests] + rest))
     starts = accumulate(map(seconds.get, tests), initial=0)
     return {t: seconds[t] for t, start in zip(tests, starts, strict=False) if start < patience}

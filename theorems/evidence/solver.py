@@ -292,7 +292,7 @@ def _nowhere(formula: Formula) -> Formula:
 
 
 def _values_against(
-    holds: Any, scope: Scope, context: z3.Context, effort: int
+    holds: Any, scope: Scope, context: z3.Context, effort: int = MAX_EFFORT
 ) -> dict[Symbol, Array] | None:
     if _is_known(holds):
         return None if holds else {}
