@@ -180,7 +180,11 @@ def _relation(on: Look, node: Formula, scope: Scope) -> Array:
 
 
 def _of_truths(function: Callable[..., Array]) -> Evaluation:
-    return lambda on, node, scope: function(on.numbers, *(on.truth(a, scope) for a in node.args))
+    def evaluate(on: Look, node: Formula, scope: Scope) -> Array:
+        parts = node.args or [Eq(0, 0 if node.op is ops.AND else 1)]
+        return function(on.numbers, *(on.truth(part, scope) for part in parts))
+
+    return evaluate
 
 
 def _implies(by: Numbers, condition: Array, consequence: Array) -> Array:

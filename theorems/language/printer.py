@@ -119,7 +119,7 @@ class _Printer:
             if _is_range(lower := node.args[k - 1], node.args[k]):
                 sign = self._form(ops.LE if lower.op is ops.GE else ops.LT)
                 parts[k - 1 : k + 1] = [self.write(lower.args[1]) + sign + parts[k]]
-        return self._form(node.op).join(parts)
+        return self._form(node.op).join(parts or ["0 = 0" if node.op is ops.AND else "0 = 1"])
 
     def _quantifier(self, node: Any) -> str:
         op, variables = node.op, []
