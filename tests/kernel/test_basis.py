@@ -148,8 +148,8 @@ def test_which_means_the_main_rule_takes_for_true_ones(goal, facts, averaged):
 
 
 def test_two_conditions_are_told_apart_under_covariances_too():
-    nested = th.Cov(th.Cov(X, Y, given=Z), Y, given=X)
-    assert {X, Y} <= set(check_follows(a + 1 > a, [E(Y) < nested], [], PROPOSERS)[1])
+    nested = th.Cov(th.Cov(h(a), Y, given=(X, Z)), Y, given=X)
+    assert Y * h(a) in check_follows(a + 1 > a, [E(Y) < nested], [], PROPOSERS)[1]
 
 
 def test_a_side_condition_adds_only_the_facts_that_it_needs(stated):

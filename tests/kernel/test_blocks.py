@@ -170,3 +170,9 @@ def test_only_an_equation_is_a_chain(problem, left_open):
     assert left_open(th.Gaussian(X, -1, -1), Eq(X, -1))
     assert left_open(th.Fixed(X, Y, Z), Eq(X, Y, Z))
     assert problem(th.Or(a > 0, a < 0, Eq(a, 0))) is None
+
+
+@pytest.mark.parametrize("variables", [(u,), (u, t), (t, u)])
+def test_no_condition_is_dropped_for_all_numbers_at_once(variables, left_open):
+    goal = ForAll(variables, Eq(E(h(u), given=X), E(h(u))))
+    assert left_open(goal, ForAll(u, Independent(h(u), X)))

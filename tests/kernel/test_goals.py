@@ -180,3 +180,8 @@ def test_a_definition_has_a_meaning_where_it_is_used_or_else_everywhere():
 def test_sides_that_are_the_same(formula, is_empty):
     found = identical_sides(And(a > 0, ForAll(u, Implies(u > 0, formula))))
     assert found == (formula if is_empty else None)
+
+
+def test_a_definition_that_cannot_be_written_out_leaves_the_other_conditions():
+    mean = definition("mean", E(Y * u), "", None, u, ())
+    assert side_conditions(mean.symbol(X) > 1 / a, [mean]) == [Ne(a, 0)]

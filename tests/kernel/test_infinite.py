@@ -119,3 +119,10 @@ u, g = th.Variable("u"), th.Function("g", fixed=True)
 def test_symbols_and_suprema(facts, true, false, problem, left_open):
     assert problem(true, *facts) is None
     assert left_open(false, *facts)
+
+
+@pytest.mark.parametrize("end", [oo, -oo])
+def test_zero_is_not_infinite_nor_is_a_number_a_test_for_infinity(end, left_open):
+    assert not holds(Eq(extended(0), end)) and not holds(Eq(end, extended(0)))
+    assert left_open(Eq(big, end), Eq(2 * big, 6), Eq(big, 3))
+    assert not infinite.is_test(Eq(big, 3)) and infinite.is_test(Eq(big, end))

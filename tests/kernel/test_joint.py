@@ -370,3 +370,14 @@ row = [Independent(M[i]), ForAll(j, SameLaw(M[i][j], Z))]
 def test_a_fact_about_a_free_index_says_nothing_of_a_bound_namesake(goal, facts):
     assert laws_for(goal, facts, ())
     assert not laws_for(th.Or(ForAll(i, goal), a > 0), facts, ())
+
+
+def test_a_law_for_the_members_of_a_set_is_not_taken_at_an_index():
+    f = th.Variable("f", over=th.Set("F"))
+    facts = [ForAll(f, Independent(g(f, X), Y))]
+    assert conditions(joint.independent_functions, Independent(g(s, X), Y), facts) == NEVER
+
+
+def test_an_entry_of_a_written_out_sample_is_a_point_like_any_other():
+    goal = SameLaw((each(S[order[i]])[s], S[t]), (S[s], S[t]))
+    assert conditions(joint.rearrangements, goal, iid) == ["(order[s] ≠ t) and (s ≠ t)"]

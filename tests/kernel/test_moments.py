@@ -268,3 +268,38 @@ def test_what_is_supposed_is_written_without_the_proofs_notation():
 )
 def test_small_powers_and_operators_of_three_arguments(facts, term, order):
     check_order(moments.Moments(statement(*facts), []), term, order)
+
+
+@pytest.mark.parametrize(
+    ("facts", "term"),
+    [
+        ([], i * X),
+        ([], 1 / (1 + i * X)),
+        ([], E(Y, given=i * X)),
+        ([mean(Y**12)], Y / (i * X)),
+        ([ForAll(i, Or(Eq(S[i], 0), Eq(S[i], i * X)))], S[i]),
+        ([ForAll(i, And(S[i] >= 0, S[i] <= i * X))], S[i]),
+        ([mean(S[i] + i * X, i)], S[i]),
+        ([SameLaw(Y, Z), mean(g(Z, i * X), i)], g(Y, i * X)),
+    ],
+)
+def test_what_is_fixed_at_one_index_is_not_so_at_its_bound_namesake(facts, term):
+    known = moments.Moments(statement(th.Fixed(i * X), *facts), [])
+    check_order(known, term, NONE, i)
+    for word in (Sum, th.Sup):
+        check_order(known, word(term, i), NONE)
+
+
+def test_what_is_fixed_at_one_index_is_bounded_there():
+    check_order(moments.Moments(statement(th.Fixed(i * X)), []), Sum(i * X * j, j), BOUNDED)
+
+
+@pytest.mark.parametrize("fact", [Or(), And(), Or(And(), X > 0), Or(X > 0, Or())])
+def test_an_empty_list_of_conditions_bounds_nothing(fact):
+    check_order(moments.Moments(statement(fact), []), X, NONE)
+
+
+def test_only_a_multiple_of_a_gaussian_has_an_exponential_with_every_moment():
+    known = moments.Moments(statement(normal, Gaussian(Z, 0, 1), mean(Y**12)), [])
+    for value, order in [(X, ALL), (Z, ALL), (Y, NONE), (X**2, NONE)]:
+        check_order(known, Exp(a * value), order)

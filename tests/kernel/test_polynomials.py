@@ -222,3 +222,33 @@ def test_an_atom_is_written_back_as_itself(term):
     by = Translator()
     form = by.whole(term, {})
     assert by.whole(Writer().atom(form.atom), {}) == form
+
+
+@pytest.mark.parametrize("term", [*ATOMS, E(u * Y + X, given=Z), th.Product(u, i), 1 / u])
+def test_putting_values_in_gives_the_form_of_the_term_with_those_values(term):
+    term = substitute(term, {X: u})
+    for value in (a + b, 2 * a, a - a + 1):
+        by = Translator()
+        form = algebra.put(by.whole(term, {}), {by.head(u, {}): by.whole(value, {})})
+        assert form == by.whole(substitute(term, {u: value}), {})
+
+
+@pytest.mark.parametrize("values", [(X, Z), (Z, X)])
+def test_each_random_value_must_be_a_function_of_the_condition(values):
+    by, t = Translator(), th.Variable("t")
+    given = {by.head(key, {}): by.whole(x, {}) for key, x in zip((u, t), values, strict=True)}
+    with pytest.raises(algebra.NotAValue):
+        algebra.put(by.whole(E(g(u, t, Y), given=X), {}), given)
+
+
+def test_a_sum_of_a_constant_counts_every_index():
+    by = Translator()
+    heads = [by.head(index, {}).fresh() for index in (i, k)]
+    assert algebra.total(heads, by.whole(a, {})) == by.whole(n * p * a, {})
+
+
+def test_a_sum_does_not_collapse_to_a_position_that_depends_on_its_index():
+    by, order = Translator(), th.Vector("order", n, below=n, fixed=True)
+    assert {head.source for head in by.whole(Sum(Indicator(th.Eq(i, order[i])), i), {}).free} == {
+        order
+    }

@@ -7,14 +7,15 @@ import pytest
 
 import theorems as th
 from theorems.kernel import signs
-from theorems.kernel.algebra import inverse
+from theorems.kernel.algebra import build, inverse
 from theorems.kernel.case import Fact
 from theorems.kernel.follows import Rejected, check_follows
-from theorems.kernel.logic import FALSE, Literal
+from theorems.kernel.logic import FALSE, Literal, heads_in
 from theorems.kernel.normal import ONE, Head, call, number
 from theorems.kernel.probability import EqualLaws
 from theorems.kernel.rewriting import Equation
 from theorems.kernel.signs import Unjustified, assumed, combined
+from theorems.kernel.translate import Translator
 from theorems.prover import combination
 from theorems.prover.matching import match_factors
 from theorems.prover.tableau import PROPOSERS
@@ -124,3 +125,63 @@ def test_wrong_weights_prove_nothing(monkeypatch, problem):
     monkeypatch.setattr(combination, "_proposed_support", list)
     monkeypatch.setattr(combination, "_exact_weights", lambda facts: [Fraction(1)] * len(facts))
     assert "a contradiction that is none" in problem(a <= 1, a <= 2)
+
+
+u, v = th.Variable("u"), th.Variable("v")
+
+
+def atom_under_the_quantifier(case):
+    return next(x for x in universal(case).proposition.body.poly.atoms if x.kind != "call")
+
+
+def instantiating(*values):
+    return lambda case: case.instantiate([(universal(case), [v(case) for v in values], True)])
+
+
+def splitting(source):
+    return lambda case: case.split(source(case), lambda inner, _: PROPOSERS.close(inner))
+
+
+def rewriting_a_numbered_index(case):
+    (equation,) = (fact for fact in case.facts if fact.sure)
+    (rule,) = case.rules(equation, [max(equation.proposition.left.terms)])
+    list(case.rewritten((call(Head("#1.0")).atom,), rule))
+
+
+@pytest.mark.parametrize(
+    ("fact", "cheat", "message"),
+    [
+        (
+            th.ForAll(u, th.Exists(v, v > u)),
+            instantiating(lambda case: call(universal(case).proposition.body.variable)),
+            "under a binder",
+        ),
+        (th.ForAll(u, abs(u) + 1 > 0), splitting(atom_under_the_quantifier), "under a binder"),
+        (a > 0, splitting(lambda _: build("abs", call(Head("#1.0"))).atom), "under a binder"),
+        (th.Eq(a * b, 1), rewriting_a_numbered_index, "under a binder"),
+        (a > 0, splitting(lambda _: x.atom), "no cases"),
+        (th.ForAll(u, g(u) > 0), instantiating(), "fewer values"),
+        (th.ForAll(u, g(u) > 0), instantiating(*[lambda _: ONE] * 2), "fewer values"),
+        (th.ForAll((u, i), g(u, i) > 0), instantiating(*[lambda _: -ONE] * 2), "cannot take"),
+    ],
+)
+def test_no_move_frees_a_variable_or_skips_a_case(fact, cheat, message):
+    with pytest.raises(Unjustified, match=message):
+        check_follows(a > a + 1, [fact], [], replace(PROPOSERS, close=cheat))
+
+
+def test_the_variables_of_a_proposition():
+    by, w = Translator(), th.Variable("w")
+    formula = th.Or(a > b, th.ForAll(u, th.Exists(v, th.And(g(u) > w, v > 0))), th.Exists(w, w > 0))
+    free, bound = heads_in(by.proposition(formula, {}))
+    assert [{head.source for head in heads} for heads in (free, bound)] == [{a, b, g, w}, {u, v, w}]
+
+
+def test_a_variable_of_the_goal_stays_bound_in_each_alternative():
+    def cheat(case):
+        denied = next(f.proposition for f in case.facts if hasattr(f.proposition, "body"))
+        inside = splitting(lambda _: build("abs", call(denied.variable)).atom)
+        case.split(build("abs", x).atom, lambda inner, _: inside(inner))
+
+    with pytest.raises(Unjustified, match="under a binder"):
+        check_follows(th.Exists(u, g(u) > 0), [], [], replace(PROPOSERS, close=cheat))

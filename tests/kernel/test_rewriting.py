@@ -6,8 +6,10 @@ import theorems as th
 from theorems import E, Eq, ForAll, Independent, Indicator, SameLaw, Sum, Sup
 from theorems.kernel import probability
 from theorems.kernel.logic import prefix_of
+from theorems.kernel.normal import call
 from theorems.kernel.rewriting import Equation, eliminated, rewrites
 from theorems.kernel.translate import Translator
+from theorems.language.words import together
 from theorems.prover.matching import match_factors
 
 n = th.Size("n")
@@ -169,3 +171,25 @@ def test_a_term_that_falls_apart_when_it_is_tidied_is_not_rewritten_in_part():
     by = Translator()
     rule, size = equation((), by.proposition(Eq(X, Y), {}), True), by.whole(abs(X + 1), {})
     assert not list(rewrites(size * size, rule))
+
+
+@pytest.mark.parametrize(
+    ("fact", "term", "expected"),
+    [
+        (Independent((Y, W), X), E(Y, given=(W, Z, X)), []),
+        (SameLaw(X, Y), E(X * g(E(Z, given=X))), []),
+        (SameLaw((2 * S, X), (T, Y)), E(th.Exp(X)), [E(th.Exp(Y))]),
+        (SameLaw(X, Y), E(g(Y)), [E(g(X))]),
+        (SameLaw(together((X, Y)) + 0, Z), E(X), []),
+        (SameLaw(Z, together((X, Y)) + 0), E(Z), []),
+    ],
+)
+def test_a_law_looks_at_every_member_and_factor(fact, term, expected):
+    test_a_fact_about_laws(fact, term, expected)
+
+
+def test_only_a_position_in_range_gives_an_entry_of_a_sample():
+    by = Translator()
+    sample = by.head(S, {})
+    entries = tuple(call(sample, by.whole(position, {})).atom for position in (a, b))
+    assert not list(probability.IndependentEntries(sample).expectations(entries))

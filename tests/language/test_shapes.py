@@ -165,3 +165,7 @@ def test_an_array_of_more_axes_is_no_matrix(axes):
 
 def test_a_side_of_a_conditional_covariance_is_no_condition():
     assert th.Cov(a, big, given=a).args[1] == finite(big)
+
+
+def test_only_the_mean_of_a_gaussian_may_be_a_bare_0():
+    assert ops.GAUSSIAN.shape(Number(0), v, a) is None

@@ -216,3 +216,12 @@ def test_the_kernel_takes_the_deepest_formula(problem):
 def test_a_power_near_a_short_fraction_is_not_rounded_to_it(power):
     with pytest.raises(StatementError, match="no floats"):
         a**power
+
+
+@pytest.mark.parametrize(
+    ("word", "arguments"),
+    [(th.E, (X, X)), (th.Var, (X, X)), (th.Cov, (X, X, X)), (th.P, (X > 0, X))],
+)
+def test_a_condition_must_be_named(word, arguments):
+    with pytest.raises(TypeError):
+        word(*arguments)

@@ -28,6 +28,7 @@ from theorems.kernel.normal import (
     of,
 )
 from theorems.kernel.symmetry import alike
+from theorems.kernel.towers import noted
 from theorems.support.work import TooLarge
 
 Values: TypeAlias = Mapping[Head, Poly | Head]
@@ -269,7 +270,7 @@ def expectation(poly: Poly) -> Poly:
         random = [atom for atom in monomial if atom.random]
         fixed = [atom for atom in monomial if not atom.random]
         if (towered := _towered(random)) is not None:
-            parts.append(times(of(*fixed), expectation(towered)).scaled(weight))
+            parts.append(times(of(*fixed), noted(expectation(towered))).scaled(weight))
             continue
         parts.append(of(*fixed, *([Atom("E", (of(*random),))] if random else [])).scaled(weight))
     return add(parts)
@@ -312,7 +313,7 @@ def conditional(poly: Poly, condition: Poly) -> Poly:
         if indices:
             part = total(indices, conditional(body, condition))
         elif (towered := _towered(unknown, condition)) is not None:
-            part = times(of(*known), conditional(towered, condition))
+            part = times(of(*known), noted(conditional(towered, condition)))
         else:
             part = of(*known, *([Atom("given", (of(*unknown), condition))] if unknown else []))
         parts.append(part.scaled(weight))

@@ -19,6 +19,7 @@ from theorems.kernel.logic import (
     Proposition,
     Quantified,
     compare,
+    heads_in,
     join,
     map_polys,
     negate,
@@ -59,6 +60,8 @@ class Fact:
 class Case:
     #: Random symbols that a statement about laws mentions, and that therefore must stay.
     _protected: frozenset[Head]
+    #: The variables of its quantifiers. One that came free could be captured, or be given a value.
+    _bound: frozenset[Head]
     _match: Matcher
     #: Each fact, with the rule by which it eliminates a symbol, if it does.
     facts: dict[Fact, Equation | None] = field(default_factory=dict)
@@ -77,7 +80,8 @@ class Case:
         cls, goal: Proposition, facts: Sequence[Proposition], free: Sequence[Head], match: Matcher
     ) -> Case:
         """The facts hold on every outcome, and the goal fails on one. `free` may be tried as values."""
-        case = cls(_protected_symbols([*facts, goal]), match, witnesses=list(free))
+        _, bound = heads_in(Junction(True, (*facts, goal)))
+        case = cls(_protected_symbols([*facts, goal]), bound, match, witnesses=list(free))
         case._absorb(Fact(fact, sure=True) for fact in facts)
         case._absorb([Fact(negate(goal), sure=False, is_goal=True)])
         return case
@@ -85,6 +89,10 @@ class Case:
     @property
     def closed(self) -> bool:
         return self._closed
+
+    def _require_free(self, heads: frozenset[Head]) -> None:
+        is_bound = not self._bound.isdisjoint(heads) or any(head[0] == "#" for head in heads)
+        require(not is_bound, "a term from under a binder")
 
     def _absorb(self, facts: Iterable[Fact]) -> None:
         pending = deque(facts)
@@ -111,6 +119,7 @@ class Case:
         self._closed = fact.proposition == FALSE
         if fact in self.facts:
             return []
+        self._require_free(heads_in(fact.proposition)[0])
         rule = self._elimination(fact)
         changed = []
         for old in list(self.facts) if rule else ():
@@ -168,6 +177,7 @@ class Case:
     def rewritten(self, monomial: Monomial, rule: Rule) -> Iterator[Literal]:
         """Equations between a term and what one of this case's rules turns it into."""
         require(rule in self._rules, "a rule of another case")
+        self._require_free(of(*monomial).free)
         for new in rewrites(of(*monomial), rule):
             for elimination in filter(None, self.facts.values()):
                 new = eliminated(new, elimination)
@@ -179,6 +189,8 @@ class Case:
         new = []
         for fact, values, active in choices:
             variables, body = prefix_of(fact.proposition)
+            require(len(values) == len(variables), "more or fewer values than variables")
+            self._require_free(frozenset().union(*(value.free for value in values)))
             given = dict(zip(variables, values, strict=True))
             fits = all(may_take(variable, value) for variable, value in given.items())
             require(fact in self.facts and fits, "a value that a variable cannot take")
@@ -213,6 +225,7 @@ class Case:
             facts = {fact: rule for fact, rule in self.facts.items() if fact is not source}
             inner = Case(
                 self._protected,
+                self._bound,
                 self._match,
                 facts,
                 [*self.witnesses],

@@ -233,7 +233,9 @@ class Kernel:
             )
             rejected.unshown = (whole, tuple(fact for fact in facts if fact not in cited))
             raise rejected from None
-        moments = frozenset(expectation_of(term, self._symbols.values()) for term in averaged)
+        # A symbol that the step does not mention is one of its variables, whatever its name.
+        own = free_symbols(And(goal, *facts)).difference(varying)
+        moments = frozenset(expectation_of(term, own) for term in averaged)
         return Basis(extrema=extrema, moments=moments)
 
     def _once(self, *question: Any) -> tuple[frozenset[Formula], list[Term]]:

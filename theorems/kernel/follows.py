@@ -6,10 +6,12 @@ import itertools
 from collections.abc import Sequence
 from contextlib import suppress
 
+from theorems.kernel import towers
 from theorems.kernel.case import Case, expectations_in
 from theorems.kernel.extrema import covers, set_extrema
 from theorems.kernel.laws import laws_for
 from theorems.kernel.logic import Junction
+from theorems.kernel.normal import Atom
 from theorems.kernel.proposers import Proposers
 from theorems.kernel.translate import Translator
 from theorems.kernel.written import Writer
@@ -19,7 +21,6 @@ from theorems.language.substitution import (
     Lambda,
     Replacements,
     conjuncts,
-    has_conditioning,
     random_symbols,
     renamed_apart,
     strip_forall,
@@ -81,6 +82,7 @@ def _check(
     *,
     in_laws: bool,
 ) -> tuple[frozenset[Formula], list[Term]]:
+    taken = frozenset().union(*map(free_symbols, [goal, *facts, *existing]), varying)
     cited = _detached([part for fact in facts for part in conjuncts(fact)])
     goal = And(*(part for part in conjuncts(goal) if part not in cited))
     known = [link for part in cited for link in _with_ends(part)]
@@ -94,40 +96,47 @@ def _check(
     known = [fact for fact in known if not (fact.op is ops.FIXED and fixed.issuperset(fact.args))]
     protected = set() if in_laws else _in_laws([goal, *known])
     goal, known, extrema = _unfolded(goal, known, list(existing), fixed, protected)
-    taken = frozenset().union(*map(free_symbols, [goal, *known, *extrema]), fixed, varying)
     mentioned = [pair for fact in known for pair in set_extrema(fact)]
-    averaged = _towered_over_two_conditions([goal, *known], fixed, taken)
-    for part, arbitrary in _subgoals(goal, taken):
-        translator = Translator(fixed, [*varying, *arbitrary])
-        premises = [*known, *laws_for(part, known, extrema)]
-        mentioned += set_extrema(part)
-        given = [translator.proposition(premise, {}) for premise in premises]
-        wanted = translator.proposition(part, {})
-        free = [translator.head(variable, {}) for variable in (*arbitrary, *varying)]
-        for each in wanted.parts if isinstance(wanted, Junction) and wanted.every else [wanted]:
-            case = Case.denying(each, given, free, proposers.match)
-            left_over = proposers.close(case)
-            if not case.closed:
-                raise Rejected(left_over or "the facts leave a case open")
-            averaged += [Writer(taken).term(mean.args[0]) for mean in sorted(case.averaged)]
+    means: set[Atom] = set()
+    with towers.watched() as towered:
+        for part, arbitrary in _subgoals(goal, taken):
+            mentioned += set_extrema(part)
+            premises = [*known, *laws_for(part, known, extrema)]
+            means |= _shown(part, premises, fixed, [*arbitrary, *varying], proposers)
+    # With one condition the tower rule holds under any linear E. With two it needs true means.
+    if len(_conditions_in([goal, *known])) > 1:
+        means.update(mean for result in towered for mean in expectations_in(result))
     used = frozenset(
         old
         for old, new in zip(existing, extrema, strict=True)
         if any(covers(new, *pair) for pair in mentioned)
     )
-    return used, averaged
+    return used, [Writer(taken).term(mean.args[0]) for mean in sorted(means)]
 
 
-def _towered_over_two_conditions(
-    formulas: list[Formula], fixed: set[Symbol], taken: frozenset[Symbol]
-) -> list[Term]:
-    """With one condition the tower rule holds under any linear E. With two it needs true means."""
-    nodes = dict.fromkeys(node for formula in formulas for node, _ in walk(formula))
-    if len({node.args[-1] for node in nodes if node.op.conditional}) < 2:
-        return []
-    nested = (n for n in nodes if n.op.sort == "average" and any(map(has_conditioning, n.args)))
-    means = {mean for node in nested for mean in expectations_in(Translator(fixed).whole(node, {}))}
-    return [Writer(taken).term(mean.args[0]) for mean in sorted(means)]
+def _shown(
+    goal: Formula,
+    premises: list[Formula],
+    fixed: set[Symbol],
+    varying: list[Symbol],
+    proposers: Proposers,
+) -> set[Atom]:
+    """The means to which its cases applied a law of probability, once all of them are closed."""
+    translator, means = Translator(fixed, varying), set[Atom]()
+    given = [translator.proposition(premise, {}) for premise in premises]
+    wanted = translator.proposition(goal, {})
+    free = [translator.head(variable, {}) for variable in varying]
+    for each in wanted.parts if isinstance(wanted, Junction) and wanted.every else [wanted]:
+        case = Case.denying(each, given, free, proposers.match)
+        left_over = proposers.close(case)
+        if not case.closed:
+            raise Rejected(left_over or "the facts leave a case open")
+        means |= case.averaged
+    return means
+
+
+def _conditions_in(formulas: list[Formula]) -> set[Term]:
+    return {node.args[-1] for f in formulas for node, _ in walk(f) if node.op.conditional}
 
 
 def _detached(facts: list[Formula]) -> list[Formula]:

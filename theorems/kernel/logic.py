@@ -137,3 +137,16 @@ def prefix_of(proposition: Proposition) -> tuple[tuple[Head, ...], Proposition]:
         variables.append(proposition.variable)
         proposition = proposition.body
     return tuple(variables), proposition
+
+
+def heads_in(proposition: Proposition) -> tuple[frozenset[Head], frozenset[Head]]:
+    """Those that are free in it, and those that one of its quantifiers binds."""
+    match proposition:
+        case Literal(_, left, right):
+            return left.free | right.free, frozenset()
+        case Junction(_, parts):
+            free, bound = zip(*map(heads_in, parts), strict=True) if parts else ((), ())
+            return frozenset().union(*free), frozenset().union(*bound)
+        case Quantified(_, variable, body):
+            inner, others = heads_in(body)
+            return inner - {variable}, others | {variable}

@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Any, TypeAlias
 
 from theorems.kernel.extrema import parts_of, values_for
@@ -105,9 +106,12 @@ class Moments:
                     if not (low.extended or high.extended):
                         above.append((low, variables, high))
                         below.append((high, variables, low))
-            elif fact.op is ops.OR and len({part.args[0] for part in fact.args}) == 1:
-                is_listed = all(p.op is ops.EQ and self._is_fixed(p.args[1]) for p in fact.args)
-                self._known += [(fact.args[0].args[0], variables, 0)] * is_listed
+            elif fact.op is ops.OR and all(part.op is ops.EQ for part in fact.args):
+                listed = {part.args[0] for part in fact.args}
+                if len(listed) == 1 and all(
+                    self._is_fixed(p.args[1], variables) for p in fact.args
+                ):
+                    self._known.append((listed.pop(), variables, 0))
         self._squeeze()
 
     def _read_gaussian(
@@ -122,7 +126,7 @@ class Moments:
         above, below = self._ends
         for term, variables, high in above:
             lows = [low for other, those, low in below if (other, those) == (term, variables)]
-            if (lows or is_nonnegative(term)) and not self._is_fixed(term):
+            if (lows or is_nonnegative(term)) and not self._is_fixed(term, variables):
                 lower = (
                     0 if is_nonnegative(term) else min(self._load(low, variables) for low in lows)
                 )
@@ -136,19 +140,23 @@ class Moments:
             _matched(g, free, term, bound) is not None for g, free in self._gaussian
         ):
             return True
-        inner = (*bound, term.args[0]) if term.op.binds else bound
+        inner = _within(term, bound)
         if term.op in (ops.MUL, ops.MATMUL, ops.DIV):
             heavy = [arg for arg in term.args if self._load(arg, inner)]
             is_scaled = len(heavy) == 1 and (
-                term.op is not ops.DIV or self._takes_few_values(term.args[1])
+                term.op is not ops.DIV or self._takes_few_values(term.args[1], bound)
             )
             return is_scaled and self._is_affine_in_gaussians(heavy[0], inner)
         return term.op in _KEEPS_THE_WORST and all(
             self._is_affine_in_gaussians(arg, inner) for arg in term.args
         )
 
-    def _is_fixed(self, node: Node) -> bool:
-        return not random_symbols(node, self._fixed)
+    def _held(self, bound: Sequence[Symbol]) -> list[Term]:
+        """What is assumed to be fixed at one value of a symbol is not so at every value of it."""
+        return [term for term in self._fixed if free_symbols(term).isdisjoint(bound)]
+
+    def _is_fixed(self, node: Node, bound: Sequence[Symbol]) -> bool:
+        return not random_symbols(node, self._held(bound))
 
     def suppose(self, average: Formula) -> None:
         term, parameters = parts_of(average)
@@ -159,6 +167,7 @@ class Moments:
 
     def _learn(self, term: Term, parameters: Sequence[Symbol], load: Load) -> None:
         self._known.append((term, parameters, load))
+        is_fixed = partial(self._is_fixed, bound=parameters)
         match term.unpacked:
             case ops.ABS | ops.NEG | ops.TRANSPOSE, inner:
                 self._learn(inner, parameters, load)
@@ -166,13 +175,13 @@ class Moments:
                 self._learn(inner, parameters, load / 2)
             case ops.POW, inner, Number() as power if power.value > 0:
                 self._learn(inner, parameters, load / power.value)
-            case ops.MUL | ops.DIV, inner, scale if self._is_fixed(scale) and is_positive(scale):
+            case ops.MUL | ops.DIV, inner, scale if is_fixed(scale) and is_positive(scale):
                 self._learn(inner, parameters, load)
-            case ops.MUL, scale, inner if self._is_fixed(scale) and is_positive(scale):
+            case ops.MUL, scale, inner if is_fixed(scale) and is_positive(scale):
                 self._learn(inner, parameters, load)
-            case (ops.ADD | ops.SUB, inner, shift) if self._is_fixed(shift):
+            case (ops.ADD | ops.SUB, inner, shift) if is_fixed(shift):
                 self._learn(inner, parameters, load)
-            case ops.ADD | ops.SUB, shift, inner if self._is_fixed(shift):
+            case ops.ADD | ops.SUB, shift, inner if is_fixed(shift):
                 self._learn(inner, parameters, load)
             case ops.MUL, left, right if (
                 found := _matched(right, parameters, left, ())
@@ -199,7 +208,7 @@ class Moments:
         if (
             term.op.is_formula
             or term.op in (ops.NORMAL_CDF, ops.PROB_GIVEN, ops.RANK)
-            or self._takes_few_values(term)
+            or self._takes_few_values(term, bound)
         ):
             return 0
         loads = [
@@ -207,7 +216,7 @@ class Moments:
             for known, free, load in self._known
             if _matched(known, free, term, bound) is not None
         ]
-        inner = (*bound, term.args[0]) if term.op.binds else bound
+        inner = _within(term, bound)
         parts = (self._load(arg, inner, by_law=by_law) for arg in term.args[term.op.binds :])
         match term.unpacked:
             case op, *_ if op in _KEEPS_THE_WORST:
@@ -216,7 +225,7 @@ class Moments:
                 loads.append(max(parts))
             case ops.MUL | ops.MATMUL, *_:
                 loads.append(sum(parts))
-            case ops.DIV, _, bottom if self._takes_few_values(bottom):
+            case ops.DIV, _, bottom if self._takes_few_values(bottom, bound):
                 loads.append(next(parts))
             case ops.NORM2 | ops.SQRT, _:
                 loads.append(next(parts) * (2 if term.op is ops.NORM2 else Fraction(1, 2)))
@@ -238,17 +247,18 @@ class Moments:
             ]
         return min(loads, default=math.inf)
 
-    def _takes_few_values(self, term: Node) -> bool:
-        if self._is_fixed(term) or term.op is ops.INDICATOR:
+    def _takes_few_values(self, term: Node, bound: Sequence[Symbol]) -> bool:
+        if self._is_fixed(term, bound) or term.op is ops.INDICATOR:
             return True
         if term.op in (ops.CALL, ops.ENTRY) and getattr(term.args[0], "below", None) is not None:
             return True
         if term.op.conditional:
-            return self._takes_few_values(term.args[-1])
+            return self._takes_few_values(term.args[-1], bound)
         if isinstance(term, Symbol):
             return term.below is not None and term.role != "function"
         is_finite = not term.op.binds or term.args[0].below is not None
-        return is_finite and all(map(self._takes_few_values, term.args))
+        inner = _within(term, bound)
+        return is_finite and all(self._takes_few_values(arg, inner) for arg in term.args)
 
     def _of_one_law(self, term: Term, bound: Sequence[Symbol]) -> Iterator[Term]:
         """The term with something of the same law in place of its one source of chance."""
@@ -261,9 +271,14 @@ class Moments:
             for source in sources:
                 found = _matched(one, parameters, source, bound)
                 is_whole = found is not None and not any(map(random_symbols, found.values()))
-                if is_whole and not random_symbols(term, {source, *self._fixed}):
+                if is_whole and not random_symbols(term, {source, *self._held(bound)}):
                     with suppress(StatementError):
                         yield replaced(term, {source: substitute(other, found or {})})
+
+
+def _within(term: Any, bound: Sequence[Symbol]) -> Sequence[Symbol]:
+    """The variables that are bound around the term's arguments."""
+    return (*bound, term.args[0]) if term.op.binds else bound
 
 
 def _matched(

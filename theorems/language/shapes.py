@@ -71,7 +71,7 @@ def inverted(matrix: Term) -> Shape | None:
 
 def gaussian(value: Term, mean: Term, variance: Term, *_: Term) -> Shape | None:
     fits = len(value.shape) < 2 and variance.shape == 2 * value.shape
-    return compared(value, mean) if fits else None
+    return () if fits and (mean.shape == value.shape or getattr(mean, "value", None) == 0) else None
 
 
 def square(size: Term) -> Shape | None:

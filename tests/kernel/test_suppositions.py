@@ -1,0 +1,136 @@
+"""Nothing that a proof has to suppose is lost on the way, however its symbols are named or spelt."""
+
+import pytest
+
+import theorems as th
+from theorems import And, E, Eq, Exp, ForAll, Independent, Sum, Sup
+from theorems.claims.builder import frozen
+from theorems.kernel.basis import Basis, reached_without, with_moments
+from theorems.kernel.extrema import supposed_by
+from theorems.kernel.follows import check_follows
+from theorems.language.statements import Assumption, Statement, definition
+from theorems.language.substitution import strip_forall
+from theorems.language.symbols import free_symbols
+from theorems.prover.tableau import PROPOSERS
+from theorems.running.proving import checked_proof
+
+n, F = th.Size("n"), th.Set("F")
+i, j, u, f = th.Index("i", n), th.Index("j", n), th.Variable("u"), th.Variable("f", over=F)
+a, A, B, W, X, Y = th.Real("a", fixed=True), *map(th.Real, "ABWXY")
+S, T, M = th.Vector("S", n), th.Vector("T", n), th.Matrix("M", n, n)
+g, h, normal = th.Function("g", fixed=True), th.Function("h"), th.Gaussian(X, 0, 1)
+top, other = Sup(g(f), f), Sup(g(f, f), f)
+
+
+def checked(claim):
+    return checked_proof(frozen(claim).main)
+
+
+def exists(term, *variables):
+    return ForAll(variables, Eq(term, term))
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        [Eq(Y, E(X, given=(A, B)))],
+        [Eq(E(X, given=(A, B)), Y)],
+        [Eq(2 * Y, 2 * E(X, given=(A, B)))],
+        [Eq(a, W), Eq(Y, E(X, given=(A, B)))],
+    ],
+)
+def test_a_tower_counts_however_it_comes_about(facts):
+    goal = Eq(E(Y * B, given=A), E(X * B, given=A))
+    assert B * X in check_follows(goal, facts, [], PROPOSERS)[1]
+
+
+def test_a_tower_under_a_plain_mean_counts_beside_another_condition():
+    goal = Eq(E(A * E(X, given=A)), E(A * E(X, given=(A, B))))
+    assert A * X in check_follows(goal, [], [], PROPOSERS)[1]
+
+
+@pytest.mark.parametrize("index", [i, j])
+@pytest.mark.parametrize("word", [Sum, None])
+def test_a_mean_is_supposed_at_every_position_and_not_at_its_namesake(index, word, stated):
+    term = E(Exp(S[index]) * T[index])
+    goal = Eq(word(term, index), 0) if word else ForAll(index, Eq(term, 0))
+    claim, facts = stated(goal, Independent(S, T), Eq(E(T), 0), E(Exp(S[i])) <= 5)
+    claim.proof().qed("So.", *facts[:2])
+    assert checked(claim).statement.moments == (exists(E(Exp(S[index])), index),)
+
+
+def test_a_mean_at_one_position_is_supposed_there_alone(stated):
+    claim, facts = stated(Eq(E(Exp(S[i]) * T[i]), 0), Independent(S, T), Eq(E(T), 0))
+    claim.proof().qed("So.", *facts)
+    assert checked(claim).statement.moments == (exists(E(Exp(S[i]))),)
+
+
+def test_a_variable_does_not_pass_for_a_namesake_that_was_written_out():
+    goal = ForAll(j, Eq(E(Exp(S[j]) * T[j]), 0))
+    facts = [Eq(j, 0), Independent(S, T), Eq(E(T), 0)]
+    assert all(j not in free_symbols(x) for x in check_follows(goal, facts, [], PROPOSERS)[1])
+
+
+def test_a_mean_keeps_the_variable_of_its_goal_beside_an_inner_index(stated):
+    goal = ForAll(i, Eq(E(Exp((M @ S)[i]) * Y), 0))
+    claim, facts = stated(goal, Independent((M, S), Y), Eq(E(Y), 0))
+    claim.proof().qed("So.", *facts)
+    means = [strip_forall(moment)[1].args[0] for moment in checked(claim).basis.moments]
+    assert [i in free_symbols(mean) for mean in means if M in free_symbols(mean)] == [True, True]
+
+
+def test_the_last_step_shows_the_means_that_its_laws_need(stated, rejection):
+    claim, facts = stated(a > 1, normal, Eq(E(Exp(X**2) * Y), 1), Independent(X, Y), Eq(E(Y), 0))
+    claim.proof().qed("So.", *facts)
+    assert "'E[exp(X²)]' is not" in rejection(claim)
+
+
+def test_a_lemma_passes_on_what_its_assumptions_alone_mention(stated):
+    lemma, _ = stated(W + 1 > W, E(Y**2, given=X) >= 0, E(Y**2) >= 0)
+    claim, _ = stated(g(W, X, Y) > 0)
+    claim.proof().lemma(lemma, "So.")
+    (line,) = checked(claim).lines
+    assert line.problem is None and exists(E(Y**2)) in line.basis.moments
+
+
+def test_one_condition_among_several_formulas_makes_a_null_set(stated):
+    given = E(Y, given=X)
+    assert with_moments(
+        Statement((), (Assumption("a", a > 0, ""),), given > 0), [], Basis()
+    ).almost_surely
+    lemma, _ = stated(W + E(Y) + 1 > W + E(Y))
+    lemma.proof().qed("So.", lemma.proof().step(E(A**2) >= 0, "A square."))
+    claim, _ = stated(g(A, X, Y) > 0)
+    claim.proof().lemma(lemma, "So.", W=given)
+    assert checked(claim).lines[0].basis.almost_surely
+
+
+def test_a_supremum_that_only_the_goal_mentions_is_used():
+    used, _ = check_follows(ForAll(f, g(f) <= top), [], [exists(top), exists(other)], PROPOSERS)
+    assert used == {exists(top)}
+
+
+def test_a_definition_supposes_its_supremum_for_all_its_arguments():
+    best = definition("best", Sup(g(f, u), f), "", None, u, ())
+    assert supposed_by(Statement((best,), (), a > 0)) == [exists(best.body, u)]
+
+
+def test_parts_of_a_conclusion_suppose_what_any_of_them_does(stated):
+    parts = [ForAll(f, g(f) <= top), X**2 >= 0]
+    claim, _ = stated(And(*parts, a > 0), a > 0)
+    proof = claim.proof()
+    for part in parts:
+        proof.step(part, "So.")
+    weaker = reached_without(frozen(claim).main.statement, checked(claim).lines, {"fact-0"})
+    assert (weaker.conclusion, weaker.supposed) == (And(*parts), (exists(top),))
+
+
+def test_what_is_supposed_keeps_the_statements_notation_and_not_the_proofs():
+    claim = th.Claim("trial")
+    own = claim.define("own", g(X))
+    claim.conclude(own + 1 > own)
+    proof = claim.proof()
+    square = proof.let("square", own**2, "its square")
+    steps = [proof.step(E(term) + 1 > E(term), "So.") for term in (square, g(X))]
+    proof.qed("So.", *steps)
+    assert checked(claim).statement.moments == (exists(E(own**2)),)
