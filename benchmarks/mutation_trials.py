@@ -80,6 +80,8 @@ def _unload():
     for name, module in list(sys.modules.items()):
         if (vars(module).get("__file__") or "").startswith(ours):
             del sys.modules[name]
+    # Python's own limit, which `theorems` raises when it is loaded.
+    sys.setrecursionlimit(1000)
     mutation_claims.forget()
     mutation_tests.forget()
 
