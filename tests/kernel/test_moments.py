@@ -294,9 +294,16 @@ def test_what_is_fixed_at_one_index_is_bounded_there():
     check_order(moments.Moments(statement(th.Fixed(i * X)), []), Sum(i * X * j, j), BOUNDED)
 
 
-@pytest.mark.parametrize("fact", [Or(), And(), Or(And(), X > 0), Or(X > 0, Or())])
-def test_an_empty_list_of_conditions_bounds_nothing(fact):
-    check_order(moments.Moments(statement(fact), []), X, NONE)
+@pytest.mark.parametrize(
+    "fact",
+    [
+        *(Or(), And(), Or(And(), X > 0), Or(X > 0, Or()), Or(Eq(X, 0), Eq(Y, 0))),
+        *(th.Not(Eq(X, 0)), Implies(Eq(X, 0), Eq(X, 1)), th.Iff(Eq(X, 0), Eq(X, 1))),
+    ],
+)
+def test_only_a_list_of_the_values_of_one_term_bounds_it(fact):
+    for term in (X, Y):
+        check_order(moments.Moments(statement(fact), []), term, NONE)
 
 
 def test_only_a_multiple_of_a_gaussian_has_an_exponential_with_every_moment():

@@ -40,3 +40,7 @@ def test_in_a_sum_that_is_written_back_beside_a_free_index():
 def test_in_a_fact_about_a_goals_later_variable(left_open):
     assert left_open(th.ForAll((u, t), g(u, t) > 0), th.ForAll(u, g(u, t) > 0))
     assert left_open(th.ForAll((u, u_), g(u, u_) > 0), u > 0, th.ForAll(t, g(t, t) > 0))
+
+
+def test_in_the_condition_of_a_goal(left_open):
+    assert left_open(th.Implies(u > 0, th.ForAll(u, u > 0)))

@@ -172,7 +172,9 @@ def test_no_move_frees_a_variable_or_skips_a_case(fact, cheat, message):
 
 def test_the_variables_of_a_proposition():
     by, w = Translator(), th.Variable("w")
-    formula = th.Or(a > b, th.ForAll(u, th.Exists(v, th.And(g(u) > w, v > 0))), th.Exists(w, w > 0))
+    formula = th.Or(
+        a > a * b, th.ForAll(u, th.Exists(v, th.And(g(u) > w, v > 0))), th.Exists(w, w > 0)
+    )
     free, bound = heads_in(by.proposition(formula, {}))
     assert [{head.source for head in heads} for heads in (free, bound)] == [{a, b, g, w}, {u, v, w}]
 

@@ -7,7 +7,7 @@ from theorems import And, E, Eq, Exp, ForAll, Independent, Sum, Sup
 from theorems.claims.builder import frozen
 from theorems.kernel.basis import Basis, reached_without, with_moments
 from theorems.kernel.extrema import supposed_by
-from theorems.kernel.follows import check_follows
+from theorems.kernel.follows import Rejected, check_follows
 from theorems.language.statements import Assumption, Statement, definition
 from theorems.language.substitution import strip_forall
 from theorems.language.symbols import free_symbols
@@ -99,7 +99,8 @@ def test_one_condition_among_several_formulas_makes_a_null_set(stated):
         Statement((), (Assumption("a", a > 0, ""),), given > 0), [], Basis()
     ).almost_surely
     lemma, _ = stated(W + E(Y) + 1 > W + E(Y))
-    lemma.proof().qed("So.", lemma.proof().step(E(A**2) >= 0, "A square."))
+    proof = lemma.proof()
+    proof.qed("So.", proof.step(E(A**2) >= 0, "A square."))
     claim, _ = stated(g(A, X, Y) > 0)
     claim.proof().lemma(lemma, "So.", W=given)
     assert checked(claim).lines[0].basis.almost_surely
@@ -134,3 +135,10 @@ def test_what_is_supposed_keeps_the_statements_notation_and_not_the_proofs():
     steps = [proof.step(E(term) + 1 > E(term), "So.") for term in (square, g(X))]
     proof.qed("So.", *steps)
     assert checked(claim).statement.moments == (exists(E(own**2)),)
+
+
+def test_a_supremum_at_one_value_is_not_supposed_at_its_bound_namesake():
+    best = Sup(g(f, u), f)
+    check_follows(ForAll(f, g(f, u) <= best), [], [exists(best)], PROPOSERS)
+    with pytest.raises(Rejected):
+        check_follows(ForAll((u, f), g(f, u) <= best), [], [exists(best)], PROPOSERS)
