@@ -100,7 +100,7 @@ def test_one_condition_among_several_formulas_makes_a_null_set(stated):
     ).almost_surely
     lemma, _ = stated(W + E(Y) + 1 > W + E(Y))
     proof = lemma.proof()
-    proof.qed("So.", proof.step(E(A**2) >= 0, "A square."))
+    proof.qed("So.", proof.step(E(Y**4) >= 0, "A square."))
     claim, _ = stated(g(A, X, Y) > 0)
     claim.proof().lemma(lemma, "So.", W=given)
     assert checked(claim).lines[0].basis.almost_surely
