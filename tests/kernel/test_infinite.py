@@ -126,3 +126,7 @@ def test_zero_is_not_infinite_nor_is_a_number_a_test_for_infinity(end, left_open
     assert not holds(Eq(extended(0), end)) and not holds(Eq(end, extended(0)))
     assert left_open(Eq(big, end), Eq(2 * big, 6), Eq(big, 3))
     assert not infinite.is_test(Eq(big, 3)) and infinite.is_test(Eq(big, end))
+
+
+def test_that_no_real_number_is_infinite_says_nothing_of_an_extended_one(left_open):
+    assert left_open(th.Not(Eq(big, oo)), th.ForAll(u, th.Not(Eq(u, oo))))
