@@ -164,6 +164,8 @@ def test_an_instance_reads_its_sizes_and_asks_for_what_must_be_fixed(name, value
         ("supremum", {"of": X, "bound": a, "a": a}, "takes of=, bound=$"),
         ("supremum", {"of": X, "bound": a}, "takes a Sup or an Inf"),
         ("supremum", {"of": th.Sup(X, i), "bound": th.oo}, "a real bound"),
+        ("supremum", {"of": abs, "bound": a}, "a quantity for of="),
+        ("taylor", {"f": th.Exp, "a": a, "b": abs, "bound": a}, "a quantity for b="),
     ],
 )
 def test_an_instance_refuses(name, values, message):

@@ -176,3 +176,12 @@ def test_only_an_equation_is_a_chain(problem, left_open):
 def test_no_condition_is_dropped_for_all_numbers_at_once(variables, left_open):
     goal = ForAll(variables, Eq(E(h(u), given=X), E(h(u))))
     assert left_open(goal, ForAll(u, Independent(h(u), X)))
+
+
+def test_the_variable_of_a_block_cannot_be_defined_from_outside_it(stated, rejection):
+    claim, _ = stated(a > 0)
+    proof, outside = claim.proof(), claim.proof()
+    with proof.suppose(None, "Any.", any=u):
+        positive = proof.step(u > 0, "By definition.", outside.let("u", 1, "one"))
+    proof.qed("So.", positive.at(a))
+    assert "the name u is already in use" in rejection(claim)

@@ -128,3 +128,10 @@ def test_a_function_does_not_capture_a_symbol_of_the_claim():
     taken = th.Variable("_argument_0")
     values, local = {"g": lambda s: s * taken}, LOCAL | {taken.name: taken}
     assert restate(lemma(ForAll(u, g(u) > 0)), values, local)[1] == ForAll(u, u * taken > 0)
+
+
+def test_a_function_without_a_signature_does_not_fit(stated, rejection):
+    square = th.Function("g", fixed=True)(th.Real("X")) ** 2
+    (lemma, _), (claim, _) = stated(square >= 0), stated(square + 1 > 0)
+    claim.proof().lemma(lemma, "So.", g=max)
+    assert "does not fit its use" in rejection(claim)

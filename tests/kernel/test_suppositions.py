@@ -3,7 +3,7 @@
 import pytest
 
 import theorems as th
-from theorems import And, E, Eq, Exp, ForAll, Independent, Sum, Sup
+from theorems import And, E, Eq, Exp, ForAll, Independent, SameLaw, Sum, Sup
 from theorems.claims.builder import frozen
 from theorems.kernel.basis import Basis, reached_without, with_moments
 from theorems.kernel.extrema import supposed_by
@@ -142,3 +142,88 @@ def test_a_supremum_at_one_value_is_not_supposed_at_its_bound_namesake():
     check_follows(ForAll(f, g(f, u) <= best), [], [exists(best)], PROPOSERS)
     with pytest.raises(Rejected):
         check_follows(ForAll((u, f), g(f, u) <= best), [], [exists(best)], PROPOSERS)
+
+
+PRODUCT, APART = Eq(E(X * Y), 0), (Independent(X, Y), Eq(E(Y), 0))
+
+
+def test_a_function_that_ignores_its_argument_loses_no_mean(stated):
+    lemma, facts = stated(PRODUCT, *APART, g(E(X)) > 0)
+    lemma.proof().qed("So.", *facts)
+    claim, facts = stated(PRODUCT, *APART)
+    proof = claim.proof()
+    proof.qed("So.", proof.lemma(lemma, "So.", by=facts, g=lambda x: 1))
+    assert checked(claim).statement.moments == (exists(E(X)),)
+
+
+def test_nor_does_it_bound_what_has_no_bound(stated, rejection):
+    exponent, t = u * X - u**2 / 4, th.Variable("t")
+    false = th.Exists(t, ForAll(u, E(Exp(exponent)) <= t))
+    lemma, _ = stated(false, g(E(Exp(X**2))) > 0)
+    proof = lemma.proof()
+    square = proof.step(ForAll(u, (X - u / 2) ** 2 >= 0), "A square.")
+    with proof.suppose(None, "Any.", any=u):
+        below = proof.step(exponent <= X**2, "So.", square.at(u))
+        rising = th.law("exp-increasing").at(exponent, X**2)
+        each = proof.step(Exp(exponent) <= Exp(X**2), "So.", below, rising)
+    proof.qed("So.", each.expected(), witness=E(Exp(X**2)))
+    assert rejection(lemma) is None
+    claim, _ = stated(false, normal)
+    proof = claim.proof()
+    proof.qed("So.", proof.lemma(lemma, "So.", g=lambda x: 1))
+    assert "'E[exp(X²)]' is not" in rejection(claim)
+
+
+@pytest.mark.parametrize(
+    ("alike", "is_shown"), [(SameLaw(Y, S[i]), False), (ForAll(i, SameLaw(Y, S[i])), True)]
+)
+def test_an_equal_law_brings_no_free_index_under_its_namesake(alike, is_shown, stated):
+    goal, bound = ForAll(i, Eq(E(g(i, Y) * W), 0)), ForAll(j, E(g(j, S[j])) <= 1)
+    claim, facts = stated(goal, Independent(Y, W), Eq(E(W), 0), alike, bound)
+    claim.proof().qed("So.", *facts[:2])
+    assert bool(checked(claim).statement.moments) != is_shown
+
+
+def test_a_let_that_cannot_be_written_out_is_no_symbol_of_the_lemma(stated, rejection):
+    lemma, _ = stated(X**2 + Y**2 >= 0)
+    proof = lemma.proof()
+    k = proof.let("k", E(Exp(u * Y)), "a generating function", of=u)
+    proof.qed("So.", proof.step(E(k(X) ** 2) >= 0, "A square."))
+    claim, _ = stated(X**2 + Y**2 >= 0)
+    proof = claim.proof()
+    proof.let("k", 0 * u, "a namesake", of=u)
+    proof.qed("So.", proof.lemma(lemma, "So."))
+    assert rejection(lemma) is None and "notation of its proof" in rejection(claim)
+
+
+def test_a_witness_is_no_symbol_of_a_lemma_without_an_assumption(stated, rejection):
+    lemma, (small,) = stated(X**2 >= 0, X**2 <= 1)
+    proof, some = lemma.proof(), th.Exists(u, Eq(u, X))
+    w, fact = proof.obtain("w", some, "Name it.", by=[proof.step(some, "It.", witness=X)])
+    proof.step(w**2 <= 1, "A bound.", fact, small)
+    proof.qed("So.", proof.step(X**2 >= 0, "So.", proof.step(E(w**2) >= 0, "A square.")))
+    claim, _ = stated(X**2 >= 0)
+    proof = claim.proof()
+    proof.qed("So.", proof.lemma(lemma, "So.", without="fact-0", w=0))
+    assert rejection(lemma) is None and "notation of its proof" in rejection(claim)
+
+
+@pytest.mark.parametrize(
+    ("skipped", "moments"), [("fact-3", (exists(E(X)),)), ("fact-4", ()), ("fact-5", ())]
+)
+def test_a_supremum_shows_a_mean_only_while_it_is_supposed(skipped, moments, stated):
+    some = th.Exists(f, X**2 <= g(f))
+    lemma, facts = stated(PRODUCT, *APART, some, top > 0, other > 0, a > 0)
+    proof = lemma.proof()
+    proof.step(X**2 <= top, "A bound.", facts[2])
+    proof.step(PRODUCT, "So.", *facts[:2])
+    weaker = reached_without(frozen(lemma).main.statement, checked(lemma).lines, {skipped})
+    assert weaker.moments == moments
+
+
+def test_one_spelling_of_a_condition_may_stand_for_two():
+    k, known = th.Index("k", n), (S[i], S[j])
+    goal = Eq(E(T[k] * S[k], given=known), E(W, given=known))
+    named = ForAll(i, Eq(2 * T[i], 2 * E(X, given=known)))
+    facts = [named, Eq(2 * i, 2 * j), Eq(2 * W, 2 * X * S[k])]
+    assert S[k] * X in check_follows(goal, facts, [], PROPOSERS)[1]

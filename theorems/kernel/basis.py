@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import or_
 
-from theorems.kernel.extrema import supposed_by
+from theorems.kernel.extrema import parts_of, supposed_by
 from theorems.kernel.moments import supposed_beyond
 from theorems.language.statements import Statement, Step
 from theorems.language.substitution import (
     conjuncts,
     has_conditioning,
 )
-from theorems.language.terms import Formula
+from theorems.language.symbols import free_symbols
+from theorems.language.terms import Formula, Symbol
 from theorems.language.words import And
 from theorems.support.errors import StatementError
 
@@ -83,10 +84,27 @@ def with_moments(statement: Statement, lines: Sequence[Line], basis: Basis) -> S
     """The statement, with the expectations that a proof of it has to suppose."""
     lets = (line.step.definition for line in lines if line.step.definition)
     assumed = {assumption.name for assumption in statement.assumptions}
-    sound = (
-        n for n in lines if not (n.problem or n.step.definition) and n.basis.assumptions <= assumed
-    )
+    existing = set(supposed_by(statement))
+    steps = (n for n in lines if not (n.problem or n.step.definition))
+    sound = (n for n in steps if n.basis.assumptions <= assumed and n.basis.extrema <= existing)
     shown = [(line.formula, line.basis.moments) for line in sound if line.formula is not None]
     supposed = supposed_beyond(statement, [*statement.definitions, *lets], basis.moments, shown)
     almost_surely = basis.almost_surely or any(map(has_conditioning, statement.formulas))
     return replace(statement, moments=tuple(supposed), almost_surely=almost_surely)
+
+
+def witnesses_in(lines: Sequence[Line]) -> set[Symbol]:
+    names = (line.step.obtains for line in lines if line.step.obtains is not None)
+    return {(name.args or (name,))[0] for name in names}
+
+
+def as_lemma(statement: Statement, lines: Sequence[Line]) -> Statement:
+    """A lemma's symbols may take any values, so none may stand for something in its proof."""
+    inner = witnesses_in(lines) | {n.step.definition.symbol for n in lines if n.step.definition}
+    for moment in statement.moments:
+        if not inner.isdisjoint(free_symbols(moment)):
+            raise StatementError(
+                f"the lemma supposes that '{parts_of(moment)[0]}' exists, which is written in the"
+                " notation of its proof; bound it in a step there"
+            )
+    return statement

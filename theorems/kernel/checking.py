@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 from theorems.kernel import contexts, goals
-from theorems.kernel.basis import Basis, Line, with_moments
+from theorems.kernel.basis import Basis, Line, with_moments, witnesses_in
 from theorems.kernel.contexts import Context
 from theorems.kernel.definedness import identical_sides, side_conditions
 from theorems.kernel.extrema import covers, parts_of, supposed_by
@@ -90,6 +90,9 @@ class Kernel:
         self._shown = _SHOWN.setdefault(step, {})
         self._context = (*step.within, step) if step.kind == "suppose" else step.within
         try:
+            for variable in contexts.variables_of(step.within):
+                # Its name may have been taken since the block began.
+                self._require_new(variable, ())
             lemma = self._lookup(step) if step.kind == "lemma" else None
             with work.limited() as spent:
                 sure, local, basis = self._cited(step.cites)
@@ -200,11 +203,7 @@ class Kernel:
 
     def _require_moments(self, basis: Basis) -> None:
         """Some expectations cannot be left to the statement to suppose."""
-        chosen = {
-            (n.step.obtains.args or (n.step.obtains,))[0]
-            for n in self._lines
-            if n.step.obtains is not None
-        }
+        chosen = witnesses_in(self._lines)
         if not chosen and not names_a_law(self._statement):
             return
         used = written_out(self._statement.conclusion, self._statement.definitions)

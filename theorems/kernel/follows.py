@@ -104,7 +104,7 @@ def _check(
             premises = [*known, *laws_for(part, known, extrema)]
             means |= _shown(part, premises, fixed, [*arbitrary, *varying], proposers)
     # With one condition the tower rule holds under any linear E. With two it needs true means.
-    if len(_conditions_in([goal, *known])) > 1:
+    if _has_two_conditions([goal, *known]):
         means.update(mean for result in towered for mean in expectations_in(result))
     used = frozenset(
         old
@@ -135,8 +135,13 @@ def _shown(
     return means
 
 
-def _conditions_in(formulas: list[Formula]) -> set[Term]:
-    return {node.args[-1] for f in formulas for node, _ in walk(f) if node.op.conditional}
+def _has_two_conditions(formulas: list[Formula]) -> bool:
+    """One that mentions a bound variable stands for many."""
+    places = (place for formula in formulas for place in walk(formula))
+    found = {(node.args[-1], bound) for node, bound in places if node.op.conditional}
+    return len({condition for condition, _ in found}) > 1 or any(
+        not free_symbols(condition).isdisjoint(bound) for condition, bound in found
+    )
 
 
 def _detached(facts: list[Formula]) -> list[Formula]:

@@ -28,7 +28,7 @@ from theorems.language import operators as ops
 from theorems.language.operators import Operator
 from theorems.language.substitution import conjuncts, walk
 from theorems.language.symbols import free_symbols
-from theorems.language.terms import Formula
+from theorems.language.terms import Formula, Term
 from theorems.language.words import ForAll
 from theorems.support.errors import StatementError
 
@@ -77,6 +77,9 @@ class Template:
             raise StatementError(
                 f"The law {self.name} takes {', '.join(f'{name}=' for name in names)}"
             )
+        for name in names:
+            if name != "f" and not isinstance(values[name], Term):
+                raise StatementError(f"The law {self.name} takes a quantity for {name}=.")
         return self.build(**values)
 
 

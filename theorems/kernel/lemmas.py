@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Mapping
 
 from theorems.kernel.extrema import supposed_by
+from theorems.kernel.moments import averages_in
 from theorems.language import operators as ops
 from theorems.language.statements import Statement, as_definition, written_out
 from theorems.language.substitution import (
@@ -36,7 +37,9 @@ def restate(
         known = ", ".join(symbol.name for symbol in lemma.symbols)
         raise StatementError(f"The lemma has no symbol {unknown[0]}. Its symbols are: {known}.")
     obligations = [(f"the assumption {a.name}", a.formula) for a in lemma.assumptions]
-    conclusion, extrema = lemma.conclusion, [*supposed_by(lemma), *lemma.moments]
+    # Taken before any value is put in, since a function may drop its argument, and a mean with it.
+    stated = (average for formula in lemma.essential.formulas for average in averages_in(formula))
+    conclusion, extrema = lemma.conclusion, [*supposed_by(lemma), *lemma.moments, *stated]
 
     def is_used(symbol: Symbol) -> bool:
         nodes = [conclusion, *extrema, *(formula for _, formula in obligations)]
@@ -106,6 +109,13 @@ def _meaning(formula: Formula) -> Term | Lambda:
     return definition[1]
 
 
+def _arity(function: Callable[..., TermLike]) -> int | None:
+    try:
+        return len(inspect.signature(function).parameters)
+    except ValueError:
+        return None
+
+
 def _as_lambda(
     function: Callable[..., TermLike],
     symbol: Symbol,
@@ -115,7 +125,7 @@ def _as_lambda(
 ) -> Lambda:
     calls = (node for f in lemma.formulas for node, _ in walk(f) if node.op is ops.CALL)
     call = next((node for node in calls if node.args[0] == symbol), None)
-    if call is None or len(inspect.signature(function).parameters) != len(call.args) - 1:
+    if call is None or _arity(function) != len(call.args) - 1:
         raise StatementError(
             f"The function given for {symbol.name} does not fit its use in the lemma."
         )

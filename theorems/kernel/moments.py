@@ -268,7 +268,8 @@ class Moments:
             if isinstance(node, Term) and free_symbols(node).isdisjoint(inner)
         }
         for one, parameters, other in self._alike:
-            for source in sources:
+            is_captured = not free_symbols(other).difference(parameters).isdisjoint(bound)
+            for source in () if is_captured else sources:
                 found = _matched(one, parameters, source, bound)
                 is_whole = found is not None and not any(map(random_symbols, found.values()))
                 if is_whole and not random_symbols(term, {source, *self._held(bound)}):

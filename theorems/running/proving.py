@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from theorems import catalogue
 from theorems.claims.builder import Claim, Fallacy, Remark, frozen, owner_of
 from theorems.claims.view import ClaimView, Part
-from theorems.kernel.basis import Basis, Line, reached_without, with_moments
+from theorems.kernel.basis import Basis, Line, as_lemma, reached_without, with_moments
 from theorems.kernel.checking import Kernel
 from theorems.language.statements import Assumption, Statement, Step
 from theorems.language.terms import Formula
@@ -80,9 +80,12 @@ def lookup(step: Step) -> tuple[str, Statement]:
             f"{name} is about the computed {computed[0].name} alone, and is no lemma"
         )
     proof = checked_proof(lemma)
-    if step.without:
-        return name, reached_without(lemma.statement, proof.lines, step.without)
-    return name, proof.statement
+    used = (
+        reached_without(lemma.statement, proof.lines, step.without)
+        if step.without
+        else proof.statement
+    )
+    return name, as_lemma(used, proof.lines)
 
 
 class CheckedProof:
