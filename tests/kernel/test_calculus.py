@@ -123,3 +123,8 @@ def test_taylors_bound():
 )
 def test_the_point_between_captures_nothing(arguments):
     assert taylor(*arguments).args[0].args[0] == th.Variable("x_")
+
+
+def test_the_norm_of_an_array_of_three_axes_has_no_derivative_here():
+    with pytest.raises(StatementError):
+        Derivative(x)(Norm2(x * th.Variable("cube", n, n, n)))

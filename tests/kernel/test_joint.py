@@ -5,7 +5,7 @@ import pytest
 import theorems as th
 from theorems import Array, Cases, E, Eq, Exchangeable, ForAll, Independent, Ne, SameLaw, Sum
 from theorems.kernel import joint
-from theorems.kernel.laws import laws_for
+from theorems.kernel.laws import SCHEMAS, laws_for
 from theorems.kernel.schemas import Site
 from theorems.language import operators as ops
 from theorems.support.errors import StatementError
@@ -365,6 +365,7 @@ row = [Independent(M[i]), ForAll(j, SameLaw(M[i][j], Z))]
         (SameLaw(g(S[i]), g(Y)), [SameLaw(S[i], Y)]),
         (SameLaw((S[i], S[s]), (S[s], S[i])), [Exchangeable(S)]),
         (Exchangeable(M[i]), row),
+        (SameLaw((g(S[i]), Y), (Z, W)), [Independent(S[i], Y)]),
     ],
 )
 def test_a_fact_about_a_free_index_says_nothing_of_a_bound_namesake(goal, facts):
@@ -381,3 +382,9 @@ def test_a_law_for_the_members_of_a_set_is_not_taken_at_an_index():
 def test_an_entry_of_a_written_out_sample_is_a_point_like_any_other():
     goal = SameLaw((each(S[order[i]])[s], S[t]), (S[s], S[t]))
     assert conditions(joint.rearrangements, goal, iid) == ["(order[s] ≠ t) and (s ≠ t)"]
+
+
+def test_a_schema_that_reads_the_facts_is_not_used_under_a_binder():
+    schemas = {law for laws in SCHEMAS.values() for law in laws}
+    ours = [law for law in schemas if law.instances.__module__ == joint.__name__]
+    assert len(ours) == 6 and all(law.of_goal for law in ours)

@@ -310,3 +310,10 @@ def test_only_a_multiple_of_a_gaussian_has_an_exponential_with_every_moment():
     known = moments.Moments(statement(normal, Gaussian(Z, 0, 1), mean(Y**12)), [])
     for value, order in [(X, ALL), (Z, ALL), (Y, NONE), (X**2, NONE)]:
         check_order(known, Exp(a * value), order)
+
+
+@pytest.mark.parametrize(("values", "order"), [((a, 2), 1), ((a, Y), NONE), ((Y, a), NONE)])
+def test_no_variable_over_all_numbers_takes_a_random_value(values, order):
+    t = th.Variable("t")
+    known = moments.Moments(statement(mean(g(u, t, X), u, t)), [])
+    check_order(known, g(*values, X), order)
