@@ -85,10 +85,11 @@ def test_the_last_step_shows_the_means_that_its_laws_need(stated, rejection):
     assert "'E[exp(X²)]' is not" in rejection(claim)
 
 
-def test_a_lemma_passes_on_what_its_assumptions_alone_mention(stated):
-    lemma, _ = stated(W + 1 > W, E(Y**2, given=X) >= 0, E(Y**2) >= 0)
+@pytest.mark.parametrize(("need", "values"), [(E(Y**2) >= 0, {}), (A >= 0, {"A": E(Y**2)})])
+def test_a_lemma_passes_on_what_its_assumptions_alone_mention(need, values, stated):
+    lemma, _ = stated(W + 1 > W, need)
     claim, _ = stated(g(W, X, Y) > 0)
-    claim.proof().lemma(lemma, "So.")
+    claim.proof().lemma(lemma, "So.", **values)
     (line,) = checked(claim).lines
     assert line.problem is None and exists(E(Y**2)) in line.basis.moments
 
