@@ -228,3 +228,8 @@ def test_one_spelling_of_a_condition_may_stand_for_two():
     named = ForAll(i, Eq(2 * T[i], 2 * E(X, given=known)))
     facts = [named, Eq(2 * i, 2 * j), Eq(2 * W, 2 * X * S[k])]
     assert S[k] * X in check_follows(goal, facts, [], PROPOSERS)[1]
+
+
+def test_the_limit_on_one_formula_is_not_on_all_that_a_step_cites(problem):
+    wide = g(*[g(*[a] * 98)] * 110)
+    assert problem(a + 1 > a, wide > 0, wide > 1) is None

@@ -233,7 +233,7 @@ class Kernel:
             rejected.unshown = (whole, tuple(fact for fact in facts if fact not in cited))
             raise rejected from None
         # A symbol that the step does not mention is one of its variables, whatever its name.
-        own = free_symbols(And(goal, *facts)).difference(varying)
+        own = frozenset().union(*map(free_symbols, [goal, *facts])).difference(varying)
         moments = frozenset(expectation_of(term, own) for term in averaged)
         return Basis(extrema=extrema, moments=moments)
 
