@@ -19,7 +19,7 @@ from theorems.support.errors import StatementError
 
 n, p, F = th.Size("n"), th.Size("p"), th.Set("F")
 i, j, k, m = th.Index("i", n), th.Index("j", n), th.Index("k", p), th.Index("m", 3)
-u, f, x = th.Variable("u"), th.Variable("f", over=F), th.Variable("x", n)
+u, f = th.Variable("u"), th.Variable("f", over=F)
 a, b, X, Y, Z = th.Real("a", fixed=True), th.Real("b", fixed=True), *map(th.Real, "XYZ")
 J, S, v = th.Real("J", below=n), th.Vector("S", n), th.Vector("v", n, fixed=True)
 A, B = th.Matrix("A", n, n, fixed=True), th.Matrix("B", n, p, fixed=True)

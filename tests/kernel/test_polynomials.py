@@ -15,12 +15,12 @@ from theorems.kernel.written import Writer
 from theorems.language.substitution import substitute
 
 n, p, F = th.Size("n"), th.Size("p"), th.Set("F")
-i, j, k, m = th.Index("i", n), th.Index("j", n), th.Index("k", p), th.Index("m", 3)
+i, j, k = th.Index("i", n), th.Index("j", n), th.Index("k", p)
 u, f, x = th.Variable("u"), th.Variable("f", over=F), th.Variable("x", n)
 a, b, X, Y, Z = th.Real("a", fixed=True), th.Real("b", fixed=True), *map(th.Real, "XYZ")
 J, S, v = th.Real("J", below=n), th.Vector("S", n), th.Vector("v", n, fixed=True)
 A, B = th.Matrix("A", n, n, fixed=True), th.Matrix("B", n, p, fixed=True)
-g, h, big = th.Function("g", fixed=True), th.Function("h", n), th.Real("big", extended=True)
+g, h = th.Function("g", fixed=True), th.Function("h", n)
 mean = E(Y, given=X)
 
 

@@ -145,6 +145,13 @@ LAWS = [
     ),
     *((Independent(S), E(S[s] * x), []) for x in (S[s], S[J], T[t], S[t] * X, g(S[s], S[t]), g(S))),
     (Independent(S), E(S[s] * Sup(S[i], i)), []),
+    # Every member and every factor counts
+    (Independent((Y, W), X), E(Y, given=(W, Z, X)), []),
+    (SameLaw(X, Y), E(X * g(E(Z, given=X))), []),
+    (SameLaw((2 * S, X), (T, Y)), E(th.Exp(X)), [E(th.Exp(Y))]),
+    (SameLaw(X, Y), E(g(Y)), [E(g(X))]),
+    (SameLaw(together((X, Y)) + 0, Z), E(X), []),
+    (SameLaw(Z, together((X, Y)) + 0), E(Z), []),
 ]
 
 
@@ -171,21 +178,6 @@ def test_a_term_that_falls_apart_when_it_is_tidied_is_not_rewritten_in_part():
     by = Translator()
     rule, size = equation((), by.proposition(Eq(X, Y), {}), True), by.whole(abs(X + 1), {})
     assert not list(rewrites(size * size, rule))
-
-
-@pytest.mark.parametrize(
-    ("fact", "term", "expected"),
-    [
-        (Independent((Y, W), X), E(Y, given=(W, Z, X)), []),
-        (SameLaw(X, Y), E(X * g(E(Z, given=X))), []),
-        (SameLaw((2 * S, X), (T, Y)), E(th.Exp(X)), [E(th.Exp(Y))]),
-        (SameLaw(X, Y), E(g(Y)), [E(g(X))]),
-        (SameLaw(together((X, Y)) + 0, Z), E(X), []),
-        (SameLaw(Z, together((X, Y)) + 0), E(Z), []),
-    ],
-)
-def test_a_law_looks_at_every_member_and_factor(fact, term, expected):
-    test_a_fact_about_laws(fact, term, expected)
 
 
 def test_only_a_position_in_range_gives_an_entry_of_a_sample():
